@@ -1,0 +1,95 @@
+// Package surrogate proposes which configurations to measure next.
+//
+// It fits a Gaussian process to the ranks of the losses seen so far and
+// picks, from a pool of candidates, those with the highest expected
+// improvement for their predicted cost.
+//
+// A proposal depends only on the arguments of [Model.Propose], so replaying
+// a log repeats it bit for bit.
+package surrogate
+
+import "math/rand/v2"
+
+// Input describes one parameter. A point holds, for each input, the number
+// itself (booleans are 0 and 1) or, if Categorical, the index of a label.
+type Input struct {
+	Levels      []float64 // ascending; nil when continuous or more than 1024
+	Min, Max    float64
+	Integer     bool
+	Log         bool // the user asked for a log scale
+	Categorical bool
+}
+
+// A Space says which points exist.
+type Space interface {
+	Inputs() []Input
+
+	// Listed returns every valid point, or nil when there are too many.
+	Listed() [][]float64
+
+	// Draw returns a random valid point, or nil if it finds none.
+	Draw(rng *rand.Rand) []float64
+
+	// Admit resets the inactive inputs of x to their defaults, in place,
+	// and reports whether x is valid.
+	Admit(x []float64) bool
+
+	// Baseline returns the user's current setting, or nil.
+	Baseline() []float64
+}
+
+// An Observation is what is known about one measured point.
+type Observation struct {
+	X      []float64
+	Loss   float64 // natural log of the objective; lower is better
+	Failed bool
+	Cost   float64 // seconds to build and first measure such a point
+}
+
+// History is everything a proposal may depend on.
+type History struct {
+	Observed []Observation // in order; repeats may revise a Loss
+	Pending  [][]float64   // chosen, but the result is not in yet
+	Hints    []Observation // from another run: on another scale, maybe misleading
+}
+
+// Fit is what one proposal hands to the next.
+type Fit struct {
+	// State holds hyperparameters to start from. One of the wrong length is
+	// ignored.
+	State []float64
+
+	// Quality is the rank correlation between the losses and their
+	// leave-one-out predictions, or 0 when unknown.
+	Quality float64
+}
+
+// A Model proposes points of one space. It is never modified after New.
+type Model struct {
+	space    Space
+	inputs   []Input
+	listed   [][]float64
+	axes     []axis
+	features []feature
+}
+
+// New returns a model of space.
+func New(space Space) *Model {
+	m := &Model{space: space, inputs: space.Inputs(), listed: space.Listed()}
+	m.axes, m.features = describe(m.inputs)
+	return m
+}
+
+// Propose returns up to n distinct valid points, best first, that are neither
+// observed nor pending. It returns none only when it can find no such point.
+func (m *Model) Propose(h History, pool Recipe, previous Fit, n int, rng *rand.Rand) ([][]float64, Fit) {
+	if n <= 0 {
+		return nil, previous
+	}
+	data := m.trainingSet(h.Observed)
+	gp := m.newProcess(data, previous.State)
+	gp.learn(rng)
+	s := m.newSearch(h, gp, data)
+	s.fill(h, pool, rng)
+	return s.pick(h.Pending, n), Fit{State: gp.state(), Quality: gp.quality()}
+}

@@ -1,0 +1,69 @@
+package surrogate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A triangle is the lower half of a square matrix: row i has i+1 entries.
+// Unlike gonum's factorisations it grows a row at a time and starts no
+// goroutines.
+type triangle [][]float64
+
+func newTriangle(n int) triangle {
+	t := make(triangle, n)
+	cells := make([]float64, n*(n+1)/2)
+	for i := range t {
+		t[i], cells = cells[:i+1:i+1], cells[i+1:]
+	}
+	return t
+}
+
+// factorRow turns row i of a covariance matrix into that of its Cholesky
+// factor, given that the rows above are done.
+func (t triangle) factorRow(i int) {
+	row := t[i]
+	t.forward(row[:i])
+	row[i] = math.Sqrt(max(row[i]-floats.Dot(row[:i], row[:i]), 1e-9))
+}
+
+// forward replaces b by L⁻¹b, using the first len(b) rows.
+func (t triangle) forward(b []float64) {
+	for i := range b {
+		b[i] = (b[i] - floats.Dot(t[i][:i], b[:i])) / t[i][i]
+	}
+}
+
+// solve returns (LLᵀ)⁻¹b.
+func (t triangle) solve(b []float64) []float64 {
+	x := append([]float64(nil), b...)
+	t.forward(x)
+	for i := len(x) - 1; i >= 0; i-- {
+		x[i] /= t[i][i]
+		floats.AddScaled(x[:i], -x[i], t[i][:i])
+	}
+	return x
+}
+
+// inverse returns (LLᵀ)⁻¹.
+func (t triangle) inverse() triangle {
+	n := len(t)
+	columns := make([][]float64, n) // of L⁻¹, from the diagonal down
+	for j, column := range newTriangle(n) {
+		first := n - 1 - j
+		column[0] = 1 / t[first][first]
+		for k := 1; k < len(column); k++ {
+			row := t[first+k]
+			column[k] = -floats.Dot(row[first:first+k], column[:k]) / row[first+k]
+		}
+		columns[first] = column
+	}
+	result := newTriangle(n)
+	for i, row := range result {
+		for j := range row {
+			row[j] = floats.Dot(columns[i], columns[j][i-j:])
+		}
+	}
+	return result
+}
