@@ -1,0 +1,153 @@
+package oracle
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// A sheet is the rows of a CSV file below its header.
+type sheet struct {
+	header
+	body  []byte // from the header on
+	marks decimalMarks
+}
+
+// A row has a trimmed cell for each column of the header.
+type row struct {
+	line  int
+	cells []string
+}
+
+func readCSV(text []byte, columns Columns) (*Table, error) {
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // as Excel saves "CSV (Macintosh)"
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; len(line) > maxLineBytes {
+			return nil, fmt.Errorf("line %d: a line of a table may be at most %d MiB long", number, maxLineBytes>>20)
+		}
+	}
+	h, err := findHeader(text, columns)
+	if err != nil {
+		return nil, err
+	}
+	s := &sheet{header: h, body: text[h.offset:]}
+	read := readTable
+	if isExport(h.names) {
+		read = readExport
+	}
+	table, err := read(s, columns)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.marks.check(s.delimiter); err != nil {
+		return nil, err
+	}
+	return table, nil
+}
+
+func newCSVReader(text []byte, delimiter rune) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma = delimiter
+	r.FieldsPerRecord = -1
+	r.TrimLeadingSpace = delimiter != '\t' // it would swallow empty cells
+	r.ReuseRecord = true
+	return r
+}
+
+// eachRow visits the rows that hold data, leaving out empty ones and the
+// headers that joining files repeats. A row is valid only during its visit.
+func (s *sheet) eachRow(visit func(row) error) error {
+	r := newCSVReader(s.body, s.delimiter)
+	for {
+		cells, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+			return fmt.Errorf("line %d: %w", s.line-1+syntax.StartLine, syntax.Err)
+		}
+		if err != nil {
+			return err
+		}
+		line, _ := r.FieldPos(0)
+		line += s.line - 1
+		filled := trimCells(cells)
+		if len(filled) == 0 || slices.EqualFunc(filled, s.names, strings.EqualFold) {
+			continue
+		}
+		if len(cells) < len(s.names) {
+			return fmt.Errorf("line %d: %d cells, but the header on line %d has %d; the row is cut short or is not data",
+				line, len(cells), s.line, len(s.names))
+		}
+		if len(filled) > len(s.names) {
+			return fmt.Errorf("line %d: %d cells, but the header on line %d has %d; name every column, and quote cells that contain %q",
+				line, len(filled), s.line, len(s.names), s.delimiter)
+		}
+		if err := visit(row{line, cells[:len(s.names)]}); err != nil {
+			return err
+		}
+	}
+}
+
+// trimCells removes the padding of cells in place, and returns them without the empty ones at the end.
+func trimCells(cells []string) []string {
+	end := 0
+	for i, text := range cells {
+		if cells[i] = strings.TrimSpace(text); cells[i] != "" {
+			end = i + 1
+		}
+	}
+	return cells[:end]
+}
+
+func (s *sheet) cell(r row, column int) cell {
+	return cell{line: r.line, column: s.names[column], text: r.cells[column]}
+}
+
+func (s *sheet) measurement(r row, column int) (float64, error) {
+	return s.marks.measurement(s.cell(r, column))
+}
+
+// unguard removes the apostrophe that keeps a spreadsheet from taking text for a formula.
+func unguard(text string) string {
+	if len(text) > 1 && text[0] == '\'' && strings.IndexByte("=+-@'\t\r", text[1]) >= 0 {
+		return text[1:]
+	}
+	return text
+}
+
+// A sheetPool is a pool whose parameters are some columns of a sheet.
+type sheetPool struct {
+	*pool
+	columns []int
+	config  []string
+}
+
+func (s *sheet) newPool(columns []int) (sheetPool, error) {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = unguard(s.names[column])
+	}
+	p, err := newPool(names)
+	if err != nil {
+		return sheetPool{}, fmt.Errorf("line %d: %w", s.line, err)
+	}
+	return sheetPool{p, columns, make([]string, len(columns))}, nil
+}
+
+func (p sheetPool) addRow(r row, o observation) error {
+	for i, column := range p.columns {
+		p.config[i] = unguard(r.cells[column])
+	}
+	if err := p.add(p.config, r.line, o); err != nil {
+		return fmt.Errorf("line %d: %w", r.line, err)
+	}
+	return nil
+}
