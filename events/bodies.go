@@ -1,0 +1,257 @@
+package events
+
+import "hone/events/space"
+
+// Started opens a run with all that stays fixed during it.
+type Started struct {
+	Run        string     `msgpack:"run"`
+	Experiment Experiment `msgpack:"experiment"`
+	Settings   Settings   `msgpack:"settings"`
+	// Logic is the version of the deciding stages that began the run.
+	Logic int `msgpack:"logic"`
+	// Sources is the hash of the project's file list, and Toolchain that of
+	// its compilers and their settings.
+	Sources   string `msgpack:"sources,omitempty"`
+	Toolchain string `msgpack:"toolchain,omitempty"`
+	// HostKind describes the processor that all samples come from.
+	HostKind string `msgpack:"host_kind,omitempty"`
+	Hints    []Hint `msgpack:"hints,omitempty"`
+}
+
+// A Hint is a result of another run. It guides the model and is never a sample.
+type Hint struct {
+	Config space.Config `msgpack:"config"`
+	Loss   float64      `msgpack:"loss"`
+	Failed bool         `msgpack:"failed,omitempty"`
+}
+
+// Session marks the start or the resumption of work on a run.
+type Session struct {
+	// Platform names what floating-point results may depend on.
+	Platform string `msgpack:"platform"`
+	Host     string `msgpack:"host,omitempty"`
+	Limits   Limits `msgpack:"limits"`
+	// FileBudget is the experiment file's budget, which flags may override.
+	FileBudget float64 `msgpack:"file_budget_s,omitempty"`
+	// Runners and Builders say how many rounds and builds can go on at once.
+	Runners  int `msgpack:"runners"`
+	Builders int `msgpack:"builders"`
+}
+
+// Clock gives the time spent on the run so far, pauses left out.
+type Clock struct {
+	Active float64 `msgpack:"active_s"`
+}
+
+// Demand asks for configurations that have not been tried.
+type Demand struct {
+	Count int `msgpack:"count"`
+}
+
+// Pool is the recipe of a set of candidates: points drawn at random, the
+// neighbours of some trials, and mutants of those.
+type Pool struct {
+	Count   int   `msgpack:"count"`
+	Random  int   `msgpack:"random,omitempty"`
+	Mutants int   `msgpack:"mutants,omitempty"`
+	Around  []int `msgpack:"around,omitempty"`
+	// InOrder replaces all those with the space's next untried points.
+	InOrder bool `msgpack:"in_order,omitempty"`
+}
+
+// Shortlist is a model update and the candidates that it ranks first. An empty
+// one means that no untried configuration is left.
+type Shortlist struct {
+	Configs []space.Config `msgpack:"configs"`
+	// Absorbed counts the trials that the model was fitted to, Quality says
+	// how well it ranks them, and State is what the next fit starts from.
+	Absorbed int       `msgpack:"absorbed,omitempty"`
+	Quality  float64   `msgpack:"quality,omitempty"`
+	State    []float64 `msgpack:"state,omitempty"`
+}
+
+// A Phase is a part of a run.
+type Phase string
+
+// The phases, in the order in which a run goes through them.
+const (
+	PhaseBaseline Phase = "baseline"
+	PhaseSearch   Phase = "search"
+	PhaseRecord   Phase = "record"
+	PhasePlayoff  Phase = "playoff"
+	PhaseMinimise Phase = "minimise"
+	PhaseConfirm  Phase = "confirm"
+)
+
+// Request makes a configuration a trial, and has it built. Trials count from
+// 0, which is the baseline if the run has one.
+type Request struct {
+	Trial  int          `msgpack:"trial"`
+	Config space.Config `msgpack:"config"`
+	Phase  Phase        `msgpack:"phase"`
+	// Timeout is the time after which the build fails. Zero means never.
+	Timeout float64 `msgpack:"timeout_s,omitempty"`
+}
+
+// A Status says how a build or a sample ended.
+type Status string
+
+// The statuses.
+const (
+	OK Status = "ok"
+	// Cut is a run stopped for being slow. Its value is a lower bound.
+	Cut         Status = "cut"
+	BuildFailed Status = "build_failed"
+	Crashed     Status = "crashed"
+	TimedOut    Status = "timed_out"
+	WrongOutput Status = "wrong_output"
+	BadMetric   Status = "bad_metric"
+	// Unchecked is a baseline whose output gives nothing to compare.
+	Unchecked Status = "unchecked"
+	// Skipped fills a slot whose trial failed or was cut earlier in the round,
+	// and Exhausted one for which an oracle has no sample left. Neither ran.
+	Skipped   Status = "skipped"
+	Exhausted Status = "exhausted"
+)
+
+// Ran reports whether a sample with this status was really taken.
+func (s Status) Ran() bool { return s != Skipped && s != Exhausted }
+
+// Failed reports whether the status rules its trial out.
+func (s Status) Failed() bool { return s != "" && s != OK && s != Cut && s.Ran() }
+
+// Built is the result of building a trial.
+type Built struct {
+	Trial  int    `msgpack:"trial"`
+	Status Status `msgpack:"status"`
+	// Artifacts holds, for each input, the hash of the list of built files.
+	Artifacts []string `msgpack:"artifacts,omitempty"`
+	// Identity is the same for builds that behave the same. It leaves out
+	// debugging information and the folder that was built in.
+	Identity string `msgpack:"identity,omitempty"`
+	// Seconds is how long the build takes. A Cached one did not spend it.
+	Seconds float64 `msgpack:"seconds"`
+	Cached  bool    `msgpack:"cached,omitempty"`
+	Detail  string  `msgpack:"detail,omitempty"`
+}
+
+// Round orders passes, to be run in a row on one host. A pass takes one sample
+// of a trial on each input.
+type Round struct {
+	Round  int   `msgpack:"round"`
+	Phase  Phase `msgpack:"phase"`
+	Passes []int `msgpack:"passes"`
+	// Warmups is the number of leading passes that do not count.
+	Warmups int `msgpack:"warmups,omitempty"`
+	// Reference is the trial that the other one is compared with, in the
+	// minimise and confirm phases.
+	Reference int `msgpack:"reference,omitempty"`
+	// Cutoff is the wall time after which a sample is cut, and Timeout that
+	// after which it fails. Zero means never.
+	Cutoff  float64 `msgpack:"cutoff_s,omitempty"`
+	Timeout float64 `msgpack:"timeout_s,omitempty"`
+}
+
+// A Duel is a comparison of two trials in pairs, over several rounds.
+type Duel struct {
+	Phase            Phase
+	Trial, Reference int
+}
+
+// Duel returns the comparison that a round of the minimise or confirm phase is part of.
+func (r *Round) Duel() Duel {
+	duel := Duel{Phase: r.Phase, Reference: r.Reference}
+	for _, trial := range r.Passes {
+		if trial != r.Reference {
+			duel.Trial = trial
+		}
+	}
+	return duel
+}
+
+// Sample is one run of a trial on one input.
+type Sample struct {
+	Round int `msgpack:"round"`
+	// Slot is the position in the round: pass times inputs, plus input.
+	Slot   int    `msgpack:"slot"`
+	Trial  int    `msgpack:"trial"`
+	Input  int    `msgpack:"input,omitempty"`
+	Warmup bool   `msgpack:"warmup,omitempty"`
+	Status Status `msgpack:"status"`
+	// Value is the objective: positive when the status is OK or Cut, else zero.
+	Value     float64 `msgpack:"value"`
+	Wall      float64 `msgpack:"wall_s"`
+	CPU       float64 `msgpack:"cpu_s,omitempty"`
+	PeakBytes int64   `msgpack:"peak_bytes,omitempty"`
+	// Outputs holds the hashes of a baseline's outputs, where they serve as
+	// the reference for other runs.
+	Outputs []string `msgpack:"outputs,omitempty"`
+	// Detail explains a failure, or names the output that checks leave out.
+	Detail string `msgpack:"detail,omitempty"`
+}
+
+// Estimate says what a finished round showed. A loss is the natural logarithm
+// of the objective, averaged over the inputs and negated if it is maximised.
+type Estimate struct {
+	Round  int             `msgpack:"round"`
+	Trials []TrialEstimate `msgpack:"trials"`
+	// Noise is the standard deviation of one pass's loss, and Drift the loss
+	// that the host's changing speed added to this round.
+	Noise float64 `msgpack:"noise"`
+	Drift float64 `msgpack:"drift,omitempty"`
+	// Outliers lists the round's passes that lie far from their trial's others.
+	Outliers []int    `msgpack:"outliers,omitempty"`
+	Verdict  *Verdict `msgpack:"verdict,omitempty"`
+}
+
+// A TrialEstimate summarises all passes of a trial, corrected for drift.
+type TrialEstimate struct {
+	Trial  int     `msgpack:"trial"`
+	Status Status  `msgpack:"status"`
+	Loss   float64 `msgpack:"loss"`
+	Spread float64 `msgpack:"spread,omitempty"`
+	Count  int     `msgpack:"count"`
+}
+
+// A Verdict compares a trial with a round's reference, from the pairs of the
+// current phase alone.
+type Verdict struct {
+	Trial   int      `msgpack:"trial"`
+	Pairs   int      `msgpack:"pairs"`
+	Speedup Interval `msgpack:"speedup"`
+	// Accepted means a gain in the confirm phase, and no loss in the minimise phase.
+	Accepted bool `msgpack:"accepted"`
+	// Settled means that more pairs are not worth their cost.
+	Settled bool `msgpack:"settled"`
+}
+
+// An Interval is a ratio with its 95% bounds. Both bounds are zero while there
+// are too few samples to give any.
+type Interval struct {
+	Estimate float64 `msgpack:"estimate" json:"estimate"`
+	Low      float64 `msgpack:"low" json:"low"`
+	High     float64 `msgpack:"high" json:"high"`
+}
+
+// An Outcome is how a run ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Better Outcome = "better"
+	Tie    Outcome = "tie"
+	// Done ends the jobs that give no verdict.
+	Done   Outcome = "done"
+	Failed Outcome = "failed"
+)
+
+// Finished is the last decision of a run.
+type Finished struct {
+	Outcome Outcome `msgpack:"outcome"`
+	// Best is the trial to use: on a tie, the baseline.
+	Best int `msgpack:"best"`
+	// Verdict is the confirmation's, if there was one.
+	Verdict *Verdict `msgpack:"verdict,omitempty"`
+	// Reason explains a tie or a failure.
+	Reason string `msgpack:"reason,omitempty"`
+}

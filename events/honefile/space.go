@@ -1,0 +1,112 @@
+package honefile
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"hone/events/space"
+)
+
+// Limits of an experiment's space.
+const (
+	MaxParams = 2000
+	MaxInputs = 64
+)
+
+// readSpace gathers the parameters, inputs and constraints.
+func readSpace(root table) space.Spec {
+	spec := space.Spec{Constraints: root.texts("constraints")}
+	shared := root.texts("shared")
+	homes := map[string]table{}
+	read := func(t table, toBuild bool) []space.Param {
+		for _, name := range t.keys() {
+			if earlier, taken := homes[name]; taken {
+				t.fail(name, "%s is defined on line %d too; define it once, and list it in shared = [...] to reach both the build and the run", name, earlier.place(name).Line)
+			}
+			homes[name] = t
+		}
+		params := readParams(t)
+		for i := range params {
+			both := slices.Contains(shared, params[i].Variable())
+			params[i].ToBuild, params[i].ToRun = toBuild || both, !toBuild || both
+		}
+		return params
+	}
+	spec.Params = slices.Concat(read(root.table("build").table("params"), true), read(root.table("run").table("params"), false))
+	spec.Inputs = read(root.table("inputs"), false)
+
+	for _, name := range shared {
+		if _, defined := homes[name]; !defined {
+			root.fail("shared", "shared lists %q, which is no parameter or input; check its spelling", name)
+		}
+	}
+	combinations := 1.0
+	for _, input := range spec.Inputs {
+		if input.When != "" || input.Group != "" {
+			homes[input.Variable()].fail(input.Variable(), "an input takes neither when nor flags; list its values")
+		}
+		if combinations *= input.Size(); combinations > MaxInputs {
+			homes[input.Variable()].fail(input.Variable(), "the inputs have over %d combinations, and each is run for every sample; list fewer", MaxInputs)
+		}
+	}
+	if len(spec.Params) > MaxParams {
+		root.failAt(0, "%d parameters are over the limit of %d", len(spec.Params), MaxParams)
+	}
+	if !slices.ContainsFunc(spec.Params, func(p space.Param) bool { return p.Size() > 1 }) {
+		root.failAt(0, "there is nothing to tune; give a parameter two or more values under [build.params] or [run.params]")
+	}
+	if root.fault == nil {
+		checkFormulas(root, spec, homes)
+	}
+	return spec
+}
+
+func checkFormulas(root table, spec space.Spec, homes map[string]table) {
+	lineOf := func(constraint int) int { return root.place("constraints", fmt.Sprint(constraint)).Line }
+	compiled, err := space.New(spec)
+	if fault := (*space.FormulaError)(nil); errors.As(err, &fault) {
+		line := lineOf(fault.Constraint)
+		if name, _, _ := strings.Cut(fault.Param, ":"); name != "" {
+			line = homes[name].place(name, "when").Line
+		}
+		root.failAt(line, "%v", err)
+		return
+	}
+	constraint, broken := compiled.Broken(compiled.Baseline())
+	if !broken {
+		return
+	}
+	source := spec.Constraints[constraint]
+	if example := findValid(compiled); example != nil {
+		var changes []string
+		for _, i := range example.Differences(compiled.Baseline()) {
+			changes = append(changes, spec.Params[i].Name+" = "+spec.Params[i].Format(example[i]))
+		}
+		root.failAt(lineOf(constraint), "the baseline breaks the constraint %q; make it valid with default = ... or by listing another value first, such as %s",
+			source, strings.Join(changes, ", "))
+		return
+	}
+	root.failAt(lineOf(constraint), "no valid configuration was found: the baseline breaks %q, and no other meets all constraints; loosen one, or set defaults that meet them", source)
+}
+
+// findValid returns a valid point close to the baseline, or nil.
+func findValid(compiled *space.Space) space.Config {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 100 {
+		config, valid := compiled.Draw(rng)
+		if !valid {
+			continue
+		}
+		for _, i := range config.Differences(compiled.Baseline()) {
+			closer := slices.Clone(config)
+			if closer[i] = compiled.Baseline()[i]; compiled.Admit(closer) {
+				config = closer
+			}
+		}
+		return config
+	}
+	return nil
+}

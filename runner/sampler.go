@@ -1,0 +1,139 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"hone/events"
+	"hone/runner/output"
+	"hone/runner/process"
+	"hone/runner/shell"
+	"hone/runner/workspace"
+)
+
+// A sampler takes the samples of one experiment.
+type sampler struct {
+	experiment *events.Experiment
+	store      workspace.Store
+	launcher   *process.Launcher
+	script     *shell.Script
+	metric     *regexp.Regexp
+	checker    *checker
+	sources    workspace.Tree
+	folder     *workspace.Copy
+	// stdout and stderr lie outside the folder that the program sees.
+	stdout, stderr string
+}
+
+func newSampler(started *events.Started, store workspace.Store, dir string, launcher *process.Launcher) (*sampler, error) {
+	s := &sampler{
+		experiment: &started.Experiment, store: store, launcher: launcher,
+		folder: workspace.NewCopy(store, filepath.Join(dir, "project")),
+		stdout: filepath.Join(dir, "stdout"), stderr: filepath.Join(dir, "stderr"),
+	}
+	step := &started.Experiment.Run
+	var err error
+	if s.script, err = shell.Parse(step.Command); err != nil {
+		return nil, err
+	}
+	if step.Metric != "" {
+		if s.metric, err = regexp.Compile(step.Metric); err != nil {
+			return nil, err
+		}
+	}
+	if s.sources, err = store.Tree(started.Sources); err != nil {
+		return nil, err
+	}
+	s.checker, err = newChecker(s)
+	return s, err
+}
+
+// take runs the program and fills in the slot's sample.
+func (s *sampler) take(ctx context.Context, round *events.Round, slot slot) error {
+	var artifact workspace.Tree
+	if slot.artifact != "" {
+		var err error
+		if artifact, err = s.store.Tree(slot.artifact); err != nil {
+			return err
+		}
+	}
+	// No run may profit from, or be checked by, what an earlier one left.
+	if err := s.folder.Reset(s.sources, artifact); err != nil {
+		return err
+	}
+	env := shell.Environment(os.Environ(), s.folder.Dir, events.Assignments(s.experiment.RunVariables(slot.config, slot.input)))
+	limit, cuts := round.Timeout, round.Cutoff > 0 && (round.Timeout == 0 || round.Cutoff < round.Timeout)
+	if cuts = cuts && !slot.sample.Warmup; cuts {
+		limit = round.Cutoff
+	}
+	command := process.Command{
+		Args: s.script.Args(env), Env: env, Dir: s.folder.Dir, Stdout: s.stdout, Stderr: s.stderr,
+		Limit: time.Duration(limit * float64(time.Second)), ExactPeak: s.experiment.Run.Objective == events.PeakMemory,
+	}
+	result, err := s.launcher.Run(ctx, command)
+	if err != nil {
+		return err
+	}
+	// On a full disk a sound program fails, or loses some of its output.
+	if err := workspace.CheckRoom(s.folder.Dir); err != nil {
+		return err
+	}
+
+	sample := slot.sample
+	sample.Wall, sample.CPU, sample.PeakBytes = result.Wall.Seconds(), result.CPU.Seconds(), result.PeakBytes
+	switch {
+	case result.TimedOut && cuts:
+		sample.Status, sample.Value = events.Cut, sample.Wall
+	case result.TimedOut:
+		sample.Status, sample.Detail = events.TimedOut, process.Describe(result.Failure, s.stdout, s.stderr)
+	case result.Failure != "":
+		sample.Status, sample.Detail = events.Crashed, process.Describe(result.Failure, s.stdout, s.stderr)
+	default:
+		return s.judge(ctx, slot, command, artifact)
+	}
+	return nil
+}
+
+// judge gives a run that exited normally its value, unless its answer is wrong.
+func (s *sampler) judge(ctx context.Context, slot slot, command process.Command, artifact workspace.Tree) error {
+	sample := slot.sample
+	value, err := s.objective(sample, artifact)
+	if unusable := output.MetricError(""); errors.As(err, &unusable) {
+		sample.Status, sample.Detail = events.BadMetric, process.Describe(unusable.Error(), s.stdout, s.stderr)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	sample.Status = events.OK
+	if err := s.checker.check(ctx, slot, command); err != nil {
+		return err
+	}
+	if sample.Status == events.OK {
+		sample.Value = value
+	}
+	return nil
+}
+
+func (s *sampler) objective(sample *events.Sample, artifact workspace.Tree) (float64, error) {
+	var value float64
+	switch s.experiment.Run.Objective {
+	case events.Metric:
+		return output.ReadMetric(s.metric, s.stdout, s.stderr)
+	case events.WallTime:
+		value = sample.Wall
+	case events.CPUTime:
+		value = sample.CPU
+	case events.PeakMemory:
+		value = float64(sample.PeakBytes)
+	case events.ArtifactSize:
+		value = float64(artifact.Bytes())
+	}
+	if value <= 0 {
+		return 0, output.MetricError("the objective is zero, too small to measure; use a larger input")
+	}
+	return value, nil
+}

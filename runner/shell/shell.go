@@ -1,0 +1,169 @@
+// Package shell turns the commands of an experiment into programs to start.
+//
+// Parameters reach a command as environment variables, so a value never
+// becomes shell syntax.
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A Script is a parsed command in the language of /bin/sh.
+type Script struct {
+	source string
+	file   *syntax.File
+	// words is set when the script is one call that needs no shell.
+	words []*syntax.Word
+}
+
+// Parse checks a command's syntax.
+func Parse(source string) (*Script, error) {
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), "")
+	if err != nil {
+		return nil, err
+	}
+	return &Script{source, file, simpleCall(file)}, nil
+}
+
+// simpleCall returns the words of a script that only calls a program with text
+// and plain variables for arguments.
+func simpleCall(file *syntax.File) []*syntax.Word {
+	if len(file.Stmts) != 1 {
+		return nil
+	}
+	statement := file.Stmts[0]
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	if !isCall || len(call.Assigns) > 0 || len(statement.Redirs) > 0 || statement.Background || statement.Negated {
+		return nil
+	}
+	for node := range syntax.Preorder(call) {
+		switch n := node.(type) {
+		case *syntax.CallExpr, *syntax.Word, *syntax.SglQuoted, *syntax.DblQuoted:
+		case *syntax.Lit:
+			if strings.ContainsAny(n.Value, "~{") {
+				return nil
+			}
+		case *syntax.ParamExp:
+			if n.Exp != nil || n.Length || !syntax.ValidName(n.Param.Value) {
+				return nil
+			}
+		default:
+			return nil
+		}
+	}
+	return call.Args
+}
+
+// Args returns the program and arguments that carry out the script in env. A
+// simple command is started directly, so a shell's start-up is not timed.
+func (s *Script) Args(env []string) []string {
+	if s.words != nil {
+		args, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(env...)}, s.words...)
+		globs := slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsAny(arg, "*?[") })
+		if err == nil && len(args) > 0 && !globs && !interp.IsBuiltin(args[0]) {
+			return args
+		}
+	}
+	// With -e, a failing line of a longer script fails the whole.
+	return []string{"/bin/sh", "-ec", s.source}
+}
+
+// Programs lists the programs that the script calls by name or by a variable of env.
+func (s *Script) Programs(env []string) []string {
+	var programs []string
+	for node := range syntax.Preorder(s.file) {
+		if call, isCall := node.(*syntax.CallExpr); isCall && len(call.Args) > 0 {
+			fields, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(env...)}, call.Args[0])
+			if err == nil && len(fields) > 0 {
+				programs = append(programs, fields[0])
+			}
+		}
+	}
+	return programs
+}
+
+// Variables lists the variables that the script reads. Those in needed have no
+// fallback and are not set by the script or the shell.
+func (s *Script) Variables() (read, needed []string) {
+	set := []string{"PWD", "OLDPWD", "PPID", "IFS", "LINENO", "OPTARG", "OPTIND"}
+	sourcesFile := false
+	for node := range syntax.Preorder(s.file) {
+		switch n := node.(type) {
+		case *syntax.ParamExp:
+			if name := n.Param.Value; syntax.ValidName(name) {
+				read = append(read, name)
+				if n.Exp == nil {
+					needed = append(needed, name)
+				} else if n.Exp.Op == syntax.AssignUnset || n.Exp.Op == syntax.AssignUnsetOrNull {
+					set = append(set, name)
+				}
+			}
+		case *syntax.Assign:
+			set = append(set, n.Name.Value)
+		case *syntax.WordIter:
+			set = append(set, n.Name.Value)
+		case *syntax.CallExpr:
+			set = append(set, setByBuiltin(n.Args)...)
+			sourcesFile = sourcesFile || len(n.Args) > 0 && (n.Args[0].Lit() == "." || n.Args[0].Lit() == "eval")
+		}
+	}
+	return read, slices.DeleteFunc(needed, func(name string) bool { return sourcesFile || slices.Contains(set, name) })
+}
+
+func setByBuiltin(args []*syntax.Word) []string {
+	if len(args) == 0 || !slices.Contains([]string{"read", "export", "local", "readonly", "getopts"}, args[0].Lit()) {
+		return nil
+	}
+	var names []string
+	for _, arg := range args[1:] {
+		if literal, isLiteral := arg.Parts[0].(*syntax.Lit); isLiteral {
+			name, _, _ := strings.Cut(literal.Value, "=")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Environment returns base with assignments (NAME=value) in place of any
+// earlier values, for a command that runs in dir.
+func Environment(base []string, dir string, assignments []string) []string {
+	assignments = append(slices.Clip(assignments), "PWD="+dir)
+	replaced := make(map[string]bool, len(assignments))
+	for _, assignment := range assignments {
+		name, _, _ := strings.Cut(assignment, "=")
+		replaced[name] = true
+	}
+	kept := slices.DeleteFunc(slices.Clone(base), func(assignment string) bool {
+		name, _, _ := strings.Cut(assignment, "=")
+		return replaced[name]
+	})
+	return append(kept, assignments...)
+}
+
+// Pasteable returns one line that runs command with the assignments in any
+// POSIX shell, and leaves that shell's own variables alone.
+func Pasteable(assignments []string, command string) string {
+	command = strings.TrimSpace(command)
+	if len(assignments) == 0 {
+		return command
+	}
+	words := make([]string, 0, len(assignments))
+	for _, assignment := range assignments {
+		name, value, _ := strings.Cut(assignment, "=")
+		words = append(words, name+"="+Quote(value))
+	}
+	return strings.Join(words, " ") + " sh -ec " + Quote(command)
+}
+
+// Quote returns text as one word of a POSIX shell.
+func Quote(text string) string {
+	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
+		return quoted
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" // the library refuses line breaks
+}

@@ -1,0 +1,129 @@
+// Package workspace keeps files by their hash, and lays them out as private
+// copies of a project.
+package workspace
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Store is a folder of files named by the SHA-256 of their content.
+type Store struct{ dir string }
+
+// OpenStore creates the folder if need be.
+func OpenStore(dir string) (Store, error) {
+	return Store{dir}, os.MkdirAll(dir, 0o700)
+}
+
+// Path returns where the content with that hash is kept.
+func (s Store) Path(hash string) string { return filepath.Join(s.dir, filepath.Base(hash)) }
+
+// Has reports whether the store holds the content with that hash.
+func (s Store) Has(hash string) bool {
+	_, err := os.Stat(s.Path(hash))
+	return err == nil
+}
+
+// Hash returns the SHA-256 of a list of texts, which cannot run into each other.
+func Hash(texts ...string) string {
+	digest := sha256.New()
+	for _, text := range texts {
+		_, _ = fmt.Fprintf(digest, "%d:%s", len(text), text) // a hash takes any write
+	}
+	return hex.EncodeToString(digest.Sum(nil))
+}
+
+// HashFile returns the hash under which a store would keep the file.
+func HashFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer closeRead(file)
+	return copyHashing(io.Discard, file)
+}
+
+func copyHashing(to io.Writer, from io.Reader) (string, error) {
+	digest := sha256.New()
+	_, err := io.Copy(io.MultiWriter(to, digest), from)
+	return hex.EncodeToString(digest.Sum(nil)), err
+}
+
+func closeRead(file *os.File) { _ = file.Close() }
+
+// PutFile stores a file's content and returns its hash.
+func (s Store) PutFile(path string) (string, error) {
+	if hash, err := HashFile(path); err != nil || s.Has(hash) {
+		return hash, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer closeRead(file)
+	return s.put(file)
+}
+
+// Put stores data and returns its hash.
+func (s Store) Put(data []byte) (string, error) {
+	if hash := fmt.Sprintf("%x", sha256.Sum256(data)); s.Has(hash) {
+		return hash, nil
+	}
+	return s.put(bytes.NewReader(data))
+}
+
+// put syncs before it renames, so a name never stands for half a file.
+func (s Store) put(content io.Reader) (string, error) {
+	temporary, err := os.CreateTemp(s.dir, ".partial-")
+	if err != nil {
+		return "", err
+	}
+	hash, err := copyHashing(temporary, content)
+	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err == nil {
+		err = os.Rename(temporary.Name(), s.Path(hash))
+	}
+	if err != nil {
+		_ = os.Remove(temporary.Name())
+	}
+	return hash, err
+}
+
+// copyOut writes the content with that hash, and fails if it has changed.
+func (s Store) copyOut(to io.Writer, hash string) error {
+	file, err := os.Open(s.Path(hash))
+	if err != nil {
+		return fmt.Errorf("a file is missing from the cache: %w", err)
+	}
+	defer closeRead(file)
+	found, err := copyHashing(to, file)
+	if err == nil && found != hash {
+		_ = os.Remove(s.Path(hash))
+		err = fmt.Errorf("the cached file %s was damaged and has been removed; run the command again", s.Path(hash))
+	}
+	return err
+}
+
+// minFreeBytes leaves the event log room to record whatever a job gives.
+const minFreeBytes = 4 << 20
+
+// CheckRoom fails with ENOSPC when the disk that holds dir is all but full. A
+// build or run that fails for that reason must not count against its configuration.
+func CheckRoom(dir string) error {
+	var disk unix.Statfs_t
+	if err := unix.Statfs(dir, &disk); err != nil || disk.Blocks == 0 {
+		return nil // some file systems do not say
+	}
+	if free := disk.Bavail * uint64(disk.Bsize); free < minFreeBytes {
+		return fmt.Errorf("only %d KiB are free for %s: %w", free>>10, dir, syscall.ENOSPC)
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package selector
+
+import (
+	"cmp"
+	"slices"
+
+	"hone/events"
+	"hone/modeler/stats"
+)
+
+const (
+	// repeatShare is the most that the search spends on repeats, as a share of
+	// what it spends on new configurations.
+	repeatShare = 0.1
+	// driftInterval is the number of new samples after which the leader is
+	// measured again even without a rival, to follow the host's speed.
+	driftInterval = 8
+	// maxPlayoffPasses ends a play-off between configurations that are as good as equal.
+	maxPlayoffPasses = 200
+	// sameWithin is the difference in loss that is not worth resolving.
+	sameWithin = 0.01
+	// noiseFreedom is the weight of the run's noise against a trial's own spread.
+	noiseFreedom = 8
+)
+
+// A race keeps account of the samples that repeat earlier ones.
+type race struct {
+	// open holds the unfinished rounds that are not a trial's first.
+	open map[int]bool
+	// searched and repeated are the seconds spent on each.
+	searched, repeated float64
+	// fresh counts the first rounds since the last repeat.
+	fresh         int
+	playoffPasses int
+}
+
+func passCost(ledger *events.Ledger, trial *events.Trial) float64 {
+	return max(ledger.PassSeconds(trial), events.CostFloor)
+}
+
+func (r *race) foldResult(ledger *events.Ledger, round *events.Round) {
+	var cost float64
+	for _, trial := range round.Passes {
+		cost += passCost(ledger, ledger.Trials[trial])
+	}
+	if !r.open[round.Round] {
+		r.searched += cost
+		r.fresh++
+		return
+	}
+	delete(r.open, round.Round)
+	r.repeated, r.fresh = r.repeated+cost, 0
+	if round.Phase == events.PhasePlayoff {
+		r.playoffPasses += len(round.Passes)
+	}
+}
+
+// repeat returns a round that measures the leader again during the search,
+// with the rivals that might really be ahead of it, or nil.
+func (s *Selector) repeat() *events.Round {
+	leader := s.ledger.Leader()
+	if leader == nil || s.ledger.Settings.FixedSamples > 0 || s.race.fresh == 0 || len(s.race.open) > 0 {
+		return nil
+	}
+	funds := repeatShare*s.race.searched - s.race.repeated
+	if funds < passCost(&s.ledger, leader) {
+		return nil
+	}
+	rivals := s.rivals(leader, 2, 3, 0.2)
+	if len(rivals) == 0 && s.race.fresh < driftInterval {
+		return nil
+	}
+	if funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
+		return nil
+	}
+	return s.heat(events.PhaseSearch, append(rivals, leader), s.spare())
+}
+
+// playoff returns a round between the leader and its rivals, or nil when more
+// samples would not change which one goes on.
+func (s *Selector) playoff() *events.Round {
+	leader := s.ledger.Leader()
+	rivals := s.rivals(leader, 7, 20, 0.03)
+	if len(rivals) == 0 || s.race.playoffPasses >= maxPlayoffPasses {
+		return nil
+	}
+	round := s.heat(events.PhasePlayoff, append([]*events.Trial{leader}, rivals...), s.left().minus(s.minimiseReserve()).minus(s.confirmReserve()))
+	if round == nil || len(round.Passes) < 2 {
+		return nil
+	}
+	return round
+}
+
+// heat returns a round of as many of the trials as funds allow, or nil.
+func (s *Selector) heat(phase events.Phase, trials []*events.Trial, funds price) *events.Round {
+	var passes []int
+	for _, trial := range trials {
+		if cost := s.pass(trial); !trial.Exhausted && funds.covers(cost) {
+			passes, funds = append(passes, trial.ID), funds.minus(cost)
+		}
+	}
+	if len(passes) == 0 {
+		return nil
+	}
+	return s.round(phase, passes)
+}
+
+// rivals returns the trials most likely to be better than the leader, among
+// those with under maxCount passes that Welch's test at level alpha shows
+// neither slower nor equivalent. These tests only steer; none backs a claim.
+func (s *Selector) rivals(leader *events.Trial, limit, maxCount int, alpha float64) []*events.Trial {
+	type rival struct {
+		trial  *events.Trial
+		chance float64
+	}
+	var found []rival
+	for _, trial := range s.ledger.Ranking[:min(len(s.ledger.Ranking), 6*limit)] {
+		if trial == leader || trial.Exhausted || trial.Count >= maxCount {
+			continue
+		}
+		gap := stats.Welch(s.summary(trial), s.summary(leader))
+		if chance := gap.Above(0); chance >= alpha && gap.Within(sameWithin) >= alpha {
+			found = append(found, rival{trial, chance})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b rival) int { return cmp.Compare(b.chance, a.chance) })
+	var trials []*events.Trial
+	for _, r := range found[:min(len(found), limit)] {
+		trials = append(trials, r.trial)
+	}
+	return trials
+}
+
+func (s *Selector) summary(trial *events.Trial) stats.Summary {
+	own := stats.Summary{Mean: trial.Loss, Variance: trial.Spread * trial.Spread, Count: trial.Count, Freedom: float64(trial.Count - 1)}
+	return own.WithPrior(s.ledger.Noise*s.ledger.Noise, noiseFreedom)
+}

@@ -1,0 +1,115 @@
+package selector
+
+import (
+	"slices"
+
+	"hone/events"
+)
+
+// A first sample is cut once it takes cutFactor times the leader's pass, and
+// at least cutSlack seconds longer, which a hiccup of the host rarely adds.
+const (
+	cutFactor = 2.5
+	cutSlack  = 0.25
+)
+
+// search returns the next step of the search, or nil if it has to wait or is over.
+//
+// One host works in batches: it builds several configurations side by side,
+// then times them one after another. Nothing then depends on which build ends
+// first. Several hosts are each given new work as they become free.
+func (s *Selector) search() events.Body {
+	runners := s.ledger.Session.Runners
+	inFlight := s.building + len(s.ready) + s.openRounds
+	room := runners - inFlight
+	if runners == 1 {
+		if room = s.batchWidth() - inFlight; s.openRounds > 0 || s.draining {
+			room = 0
+		}
+	}
+	allowed := s.allowance()
+	fresh := inFlight == 0 || runners > 1
+
+	if room > 0 && fresh && allowed > 0 {
+		if repeat := s.repeat(); repeat != nil {
+			return repeat
+		}
+	}
+	if room > 0 && allowed > 0 && len(s.queue) > 0 {
+		return s.request(s.queue[0], events.PhaseSearch)
+	}
+	if len(s.ready) > 0 && s.openRounds < runners && (runners > 1 || s.building == 0) {
+		if s.spare().covers(s.firstPrice()) {
+			return s.firstRound(s.ready[0])
+		}
+	}
+	if room > 0 && fresh && allowed > 0 && !s.demanding && !s.noneLeft {
+		return &events.Demand{Count: min(max(room, s.lookahead()), allowed)}
+	}
+	return nil
+}
+
+// batchWidth is how many configurations one host takes up at once. A wider
+// batch learns less from each sample, so it pays only when building is a good
+// part of the cost.
+func (s *Selector) batchWidth() int {
+	baseline := s.ledger.Baseline()
+	if baseline == nil || baseline.Built == nil {
+		return 1
+	}
+	modelled := s.ledger.Settings.Strategy == events.StrategyModel
+	if modelled && max(baseline.BuildSeconds(), events.CostFloor) < max(s.ledger.PassSeconds(s.ledger.Leader()), events.CostFloor)/2 {
+		return 1
+	}
+	return max(s.ledger.Session.Builders, 1)
+}
+
+// lookahead is how many configurations to ask for at once. One more result
+// changes a model less, the more it has.
+func (s *Selector) lookahead() int {
+	const most = 16
+	if s.ledger.Settings.Strategy != events.StrategyModel {
+		return most
+	}
+	return min(len(s.ledger.Trials)/150, most)
+}
+
+func (s *Selector) firstRound(trial int) *events.Round {
+	step := &s.ledger.Experiment.Run
+	round := s.round(events.PhaseSearch, slices.Repeat([]int{trial}, step.Warmup+1))
+	round.Warmups = step.Warmup
+	if baseline := s.ledger.Baseline(); baseline != nil {
+		round.Timeout = s.patience(step.Timeout, s.ledger.PassSeconds(baseline), 10)
+	}
+	// Only for wall time does a slow run prove a bad value.
+	if s.ledger.Settings.Job == events.JobTune && step.Objective == events.WallTime && !step.Maximize {
+		leading := s.ledger.PassSeconds(s.ledger.Leader())
+		round.Cutoff = max(cutFactor*leading, leading+cutSlack)
+	}
+	return round
+}
+
+// record tops every trial up to the fixed number of samples. Each round takes
+// trials that are furthest behind, so drift falls on all alike.
+func (s *Selector) record() events.Body {
+	const roundSize = 32
+	if !s.idle() {
+		return nil
+	}
+	fewest := s.ledger.Settings.FixedSamples
+	var behind []int
+	for _, trial := range s.ledger.Ranking {
+		if trial.Count < fewest {
+			fewest, behind = trial.Count, behind[:0]
+		}
+		if trial.Count == fewest && fewest < s.ledger.Settings.FixedSamples {
+			behind = append(behind, trial.ID)
+		}
+	}
+	if len(behind) == 0 {
+		return nil
+	}
+	round := s.round(events.PhaseRecord, behind)
+	round.Passes = behind[:min(len(behind), roundSize)]
+	return round
+}

@@ -1,0 +1,214 @@
+// Package selector decides what to measure next, and when to stop.
+//
+// A tuning run goes through five phases. It measures the baseline, searches
+// with one sample for each configuration, plays off the front-runners, takes
+// idle changes out of the winner, and confirms what is left on fresh samples.
+//
+// A choice depends only on the run's seed and the events seen so far, so
+// replaying a log repeats its choices.
+package selector
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"hone/events"
+	"hone/events/space"
+)
+
+// baselinePasses is a warm-up and two samples: the fewest that give a first
+// idea of the noise, and of what varies in the output.
+const baselinePasses = 3
+
+// A Selector is the selector stage of one run.
+type Selector struct {
+	ledger events.Ledger
+	space  *space.Space
+	phase  events.Phase
+
+	// queue holds the shortlisted configurations that are not yet requested.
+	queue     []space.Config
+	demanding bool
+	noneLeft  bool
+	building  int
+	// ready holds the trials that wait for their first round, in order.
+	ready      []int
+	openRounds int
+	// draining is set once a batch's rounds have begun.
+	draining bool
+
+	race     race
+	symptoms symptoms
+	// finalist is the leader when the play-off ended.
+	finalist *events.Trial
+	verdicts map[events.Duel]*events.Verdict
+}
+
+// New returns a selector that has folded nothing.
+func New() *Selector {
+	return &Selector{race: race{open: map[int]bool{}}, verdicts: map[events.Duel]*events.Verdict{}}
+}
+
+// Fold implements events.Decider.
+func (s *Selector) Fold(e events.Event) (err error) {
+	if err := s.ledger.Fold(e); err != nil {
+		return err
+	}
+	switch body := e.Body.(type) {
+	case *events.Started:
+		s.space, err = space.New(body.Experiment.Space)
+	case *events.Demand:
+		s.demanding = true
+	case *events.Shortlist:
+		s.queue, s.demanding, s.noneLeft = body.Configs, false, len(body.Configs) == 0
+	case *events.Request:
+		s.foldRequest(body)
+	case *events.Built:
+		s.building--
+		s.foldBuilt(s.ledger.Trials[body.Trial])
+	case *events.Round:
+		s.foldRound(body)
+	case *events.Sample:
+		s.symptoms.foldSample(&s.ledger, body)
+	case *events.Estimate:
+		s.foldEstimate(body)
+	}
+	return err
+}
+
+func (s *Selector) enter(phase events.Phase) {
+	s.phase = phase
+	if s.finalist == nil && (phase == events.PhaseMinimise || phase == events.PhaseConfirm) {
+		s.finalist = s.ledger.Leader()
+	}
+}
+
+func (s *Selector) foldRequest(request *events.Request) {
+	s.enter(request.Phase)
+	if request.Phase == events.PhaseSearch && len(s.queue) > 0 {
+		s.queue = s.queue[1:]
+	}
+	if s.ledger.Experiment.HasBuild() {
+		s.building++
+	} else {
+		s.foldBuilt(s.ledger.Trials[request.Trial])
+	}
+}
+
+func (s *Selector) foldBuilt(trial *events.Trial) {
+	s.symptoms.foldBuilt(&s.ledger, trial)
+	if trial.Built != nil {
+		s.race.searched += max(trial.BuildSeconds(), events.CostFloor)
+	}
+	if s.phase == events.PhaseSearch && trial.Subject == trial && trial.Status == "" {
+		at, _ := slices.BinarySearch(s.ready, trial.ID)
+		s.ready = slices.Insert(s.ready, at, trial.ID)
+	}
+}
+
+func (s *Selector) foldRound(round *events.Round) {
+	s.enter(round.Phase)
+	s.openRounds++
+	if at := slices.Index(s.ready, round.Passes[0]); at >= 0 {
+		s.ready = slices.Delete(s.ready, at, at+1)
+		s.draining = len(s.ready) > 0
+	} else if round.Phase != events.PhaseBaseline {
+		s.race.open[round.Round] = true
+	}
+}
+
+func (s *Selector) foldEstimate(estimate *events.Estimate) {
+	round := s.ledger.Rounds[estimate.Round]
+	s.openRounds--
+	s.race.foldResult(&s.ledger, round)
+	if verdict := estimate.Verdict; verdict != nil {
+		s.verdicts[round.Duel()] = verdict
+	}
+	if s.finalist != nil && s.finalist.Status != events.OK {
+		s.finalist = nil
+	}
+}
+
+// Decide implements events.Decider.
+func (s *Selector) Decide() events.Body {
+	if s.ledger.Session.Runners == 0 || s.ledger.Finished != nil {
+		return nil
+	}
+	if reason := s.symptoms.fatal(&s.ledger); reason != "" {
+		return failure(reason)
+	}
+	if s.left().seconds <= 0 {
+		return s.conclude()
+	}
+	if s.ledger.Settings.Job != events.JobSearch {
+		if len(s.ledger.Trials) == 0 {
+			return s.request(s.space.Baseline(), events.PhaseBaseline)
+		}
+		if !s.ledger.Baseline().Resolved() {
+			return s.measureBaseline()
+		}
+	}
+	if s.phase == "" || s.phase == events.PhaseBaseline || s.phase == events.PhaseSearch {
+		if next := s.search(); next != nil || !s.idle() {
+			return next
+		}
+		if reason := s.symptoms.final(&s.ledger); reason != "" {
+			return failure(reason)
+		}
+	}
+	switch s.ledger.Settings.Job {
+	case events.JobRecord:
+		if next := s.record(); next != nil || !s.idle() {
+			return next
+		}
+	case events.JobTune:
+		if !s.idle() {
+			return nil
+		}
+		if next := s.settle(); next != nil {
+			return next
+		}
+	case events.JobSearch:
+	}
+	return s.conclude()
+}
+
+func (s *Selector) idle() bool { return !s.demanding && s.building == 0 && s.openRounds == 0 }
+
+func failure(reason string) events.Body {
+	return &events.Finished{Outcome: events.Failed, Reason: reason}
+}
+
+func (s *Selector) measureBaseline() events.Body {
+	if !s.idle() {
+		return nil
+	}
+	warmups := max(s.ledger.Experiment.Run.Warmup, 1)
+	round := s.round(events.PhaseBaseline, make([]int, warmups+baselinePasses-1))
+	round.Warmups = warmups
+	return round
+}
+
+func (s *Selector) request(config space.Config, phase events.Phase) *events.Request {
+	request := &events.Request{Trial: len(s.ledger.Trials), Config: config, Phase: phase, Timeout: s.ledger.Experiment.Build.Timeout}
+	if baseline := s.ledger.Baseline(); baseline != nil && s.ledger.Experiment.HasBuild() {
+		request.Timeout = s.patience(request.Timeout, baseline.BuildSeconds(), 30)
+	}
+	return request
+}
+
+// round orders passes at random, so that their order cannot pick a winner.
+func (s *Selector) round(phase events.Phase, passes []int) *events.Round {
+	round := &events.Round{Round: len(s.ledger.Rounds), Phase: phase, Passes: passes, Timeout: s.ledger.Experiment.Run.Timeout}
+	if len(passes) > 1 {
+		s.random().Shuffle(len(passes), func(i, j int) { passes[i], passes[j] = passes[j], passes[i] })
+	}
+	if baseline := s.ledger.Baseline(); baseline != nil && phase != events.PhaseBaseline && round.Timeout == 0 {
+		round.Timeout = usualLimit(s.ledger.PassSeconds(baseline), 10)
+	}
+	return round
+}
+
+func (s *Selector) random() *rand.Rand {
+	return events.Random(s.ledger.Settings.Seed, events.Selector, len(s.ledger.Rounds))
+}

@@ -1,0 +1,79 @@
+// Package stages puts hone's six stages to work on a log.
+//
+// A [Driver] steps one deciding stage; live runs, simulations and replays all
+// use it. A [Host] runs drivers and workers on a JetStream log, and [RunLocal]
+// sets up a whole run in one process.
+package stages
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"hone/events"
+	"hone/modeler"
+	"hone/selector"
+	"hone/stages/statistician"
+)
+
+// Logic is the version of what the deciding stages decide. Raise it with any
+// change that makes a released log replay differently.
+const Logic = 1
+
+// A Driver keeps a deciding stage's place in the log.
+type Driver struct {
+	Stage   events.Stage
+	decider events.Decider
+	step    int
+	seen    uint64
+}
+
+// Drivers returns the four deciding stages, ready to fold a log.
+func Drivers() []*Driver {
+	return []*Driver{
+		{Stage: events.Statistician, decider: statistician.New()},
+		{Stage: events.Selector, decider: selector.New()},
+		{Stage: events.Generator, decider: &generator{}},
+		{Stage: events.Modeler, decider: modeler.New()},
+	}
+}
+
+// Fold gives the stage the next event.
+func (d *Driver) Fold(e events.Event) error {
+	if d.seen = e.Seq; e.Stage() == d.Stage {
+		d.step++
+	}
+	return d.decider.Fold(e)
+}
+
+// Seen returns the position of the last event folded.
+func (d *Driver) Seen() uint64 { return d.seen }
+
+// Decide returns the stage's next event, if it has one.
+func (d *Driver) Decide() (events.Event, bool) {
+	body := d.decider.Decide()
+	return events.Event{Step: d.step, Seen: d.seen, Body: body}, body != nil
+}
+
+// costly reports whether the next decision must keep clear of timed runs.
+func (d *Driver) costly() bool {
+	stage, canTell := d.decider.(interface{ Costly() bool })
+	return canTell && stage.Costly()
+}
+
+// Platform names what floating-point results can depend on: the compiler, the
+// instructions that it may use, and whether the math library finds fused
+// multiply-add.
+func Platform() string {
+	level := ""
+	if info, known := debug.ReadBuildInfo(); known {
+		for _, setting := range info.Settings {
+			if setting.Key == "GOAMD64" || setting.Key == "GOARM64" {
+				level = "/" + setting.Value
+			}
+		}
+	}
+	return fmt.Sprintf("%s %s%s fma=%t", runtime.Version(), runtime.GOARCH, level, runtime.GOARCH != "amd64" || cpuid.CPU.Supports(cpuid.FMA3))
+}

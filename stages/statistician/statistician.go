@@ -1,0 +1,143 @@
+// Package statistician turns samples into estimates and verdicts.
+//
+// Estimates steer the search: they pool all of a trial's samples, corrected for
+// drift and guarded against outliers. A verdict backs a claim, so it uses only
+// fresh pairs, exactly as they were measured.
+package statistician
+
+import (
+	"math"
+	"slices"
+
+	"hone/events"
+	"hone/modeler/stats"
+)
+
+// A Statistician answers each finished round with an estimate.
+type Statistician struct {
+	ledger events.Ledger
+	// open holds the samples so far of each unfinished round.
+	open   map[int][]*events.Sample
+	series []series // by trial
+	host   host
+	duels  map[events.Duel][]float64
+	outbox []*events.Estimate
+}
+
+// A series is the passes of one trial.
+type series struct {
+	events.TrialEstimate
+	// losses are corrected for drift.
+	losses []float64
+}
+
+// A pass is one sample of a trial on each input.
+type pass struct {
+	position, trial int
+	status          events.Status
+	loss            float64
+}
+
+// New returns a statistician that has folded nothing.
+func New() *Statistician {
+	return &Statistician{open: map[int][]*events.Sample{}, host: host{noise: priorNoise}, duels: map[events.Duel][]float64{}}
+}
+
+// Fold implements events.Decider.
+func (s *Statistician) Fold(e events.Event) error {
+	if err := s.ledger.Fold(e); err != nil {
+		return err
+	}
+	switch body := e.Body.(type) {
+	case *events.Request:
+		s.series = append(s.series, series{TrialEstimate: events.TrialEstimate{Trial: body.Trial}})
+	case *events.Sample:
+		round, samples := s.ledger.Rounds[body.Round], append(s.open[body.Round], body)
+		if len(samples) < s.ledger.Slots(round) {
+			s.open[body.Round] = samples
+			return nil
+		}
+		delete(s.open, body.Round)
+		s.outbox = append(s.outbox, s.absorb(round, s.passes(round, samples)))
+	case *events.Estimate:
+		s.outbox = slices.DeleteFunc(s.outbox, func(sent *events.Estimate) bool { return sent.Round == body.Round })
+	}
+	return nil
+}
+
+// Decide implements events.Decider.
+func (s *Statistician) Decide() events.Body {
+	if len(s.outbox) == 0 {
+		return nil
+	}
+	return s.outbox[0]
+}
+
+// passes joins each pass's samples. It keeps a warm-up only if it failed.
+func (s *Statistician) passes(round *events.Round, samples []*events.Sample) []pass {
+	var passes []pass
+	inputs := len(s.ledger.Inputs)
+	for position, trial := range round.Passes {
+		p := pass{position: position, trial: trial, status: events.OK}
+		var value float64
+		for _, sample := range samples[position*inputs : (position+1)*inputs] {
+			if p.status == events.OK {
+				// After a cut, its bound stands for the inputs that were skipped.
+				p.status, value = sample.Status, sample.Value
+			}
+			if value > 0 {
+				p.loss += s.ledger.LossOf(value) / float64(inputs)
+			}
+		}
+		if p.status.Failed() || p.status.Ran() && position >= round.Warmups {
+			passes = append(passes, p)
+		}
+	}
+	return passes
+}
+
+func (s *Statistician) absorb(round *events.Round, passes []pass) *events.Estimate {
+	estimate := &events.Estimate{Round: round.Round}
+	expected := s.host.level
+	estimate.Drift = s.host.read(passes, s.series)
+	for _, p := range passes {
+		trial := &s.series[p.trial]
+		switch {
+		case trial.Status.Failed():
+		case p.status == events.OK:
+			if trial.Count > 0 {
+				s.host.addSurprise((p.loss - expected - trial.Loss) / math.Sqrt(1+1/float64(trial.Count)))
+			}
+			if trial.add(p.loss-estimate.Drift, s.host.noise) {
+				estimate.Outliers = append(estimate.Outliers, p.position)
+			}
+		case p.status == events.Cut:
+			trial.Status, trial.Loss = events.Cut, p.loss-estimate.Drift
+		default:
+			trial.TrialEstimate = events.TrialEstimate{Trial: p.trial, Status: p.status}
+		}
+	}
+	for _, p := range passes {
+		if !slices.ContainsFunc(estimate.Trials, func(e events.TrialEstimate) bool { return e.Trial == p.trial }) {
+			estimate.Trials = append(estimate.Trials, s.series[p.trial].TrialEstimate)
+		}
+	}
+	estimate.Noise = s.host.noise
+	estimate.Verdict = s.judge(round, passes)
+	return estimate
+}
+
+// add reports whether the loss is an outlier. One stays in the series, but
+// counts only as far as the fence that it crossed.
+func (t *series) add(loss, noise float64) bool {
+	const quartileRange = 1.349 // of a normal distribution, in standard deviations
+	t.losses = append(t.losses, loss)
+	low, high := stats.Fences(t.losses, quartileRange*noise)
+	fenced := make([]float64, len(t.losses))
+	for i, each := range t.losses {
+		fenced[i] = max(low, min(each, high))
+	}
+	summary := stats.Summarize(fenced)
+	t.Status, t.Loss, t.Spread, t.Count = events.OK, summary.Mean, math.Sqrt(summary.Variance), summary.Count
+	return loss < low || loss > high
+}
