@@ -1,7 +1,6 @@
 package surrogate
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -9,15 +8,20 @@ import (
 // A Recipe says how to make the pool of candidates.
 type Recipe struct {
 	Random  int   // points drawn from the whole space
-	Mutants int   // points a few changes away from those of Around
-	Around  []int // indexes into History.Observed
+	Mutants int   // points a few changes away from promising ones
+	Around  []int // the first of those, as indexes into History.Observed
 }
 
 // Plan returns the recipe for the next pool.
 func Plan(h History) Recipe {
-	r := Recipe{Random: 300, Mutants: 300}
+	parents := 3
+	r := Recipe{Random: 150, Mutants: 600}
+	if len(h.Observed) > 0 {
+		// Among many inputs a random point is slow to score and seldom good.
+		r.Random = min(r.Random, 10+3000/(len(h.Observed[0].X)+1))
+	}
 	for _, i := range bestFirst(h.Observed) {
-		if len(r.Around) == 3 || !h.Observed[i].usable() {
+		if len(r.Around) == parents || !h.Observed[i].succeeded() {
 			break
 		}
 		r.Around = append(r.Around, i)
@@ -25,63 +29,78 @@ func Plan(h History) Recipe {
 	return r
 }
 
-func fingerprint(x []float64) uint64 {
-	var h uint64
-	for _, v := range x {
-		h = (h ^ math.Float64bits(v+0)) * 0x9e3779b97f4a7c15
-		h = h ^ h>>32 + 1
-	}
-	return h
-}
+// fill makes the pool, of at least need candidates if it can find them. The
+// mutants come in generations, each bred from the best candidates so far.
+func (s *search) fill(observed []Observation, r Recipe, need int, rng *rand.Rand) {
+	generations, survivors := 5, 5
+	brood := r.Mutants / (generations + 1)
 
-func (s *search) fill(h History, r Recipe, rng *rand.Rand) {
-	m := s.model
-	if len(r.Around) > 0 && len(m.axes) > 0 {
-		for k := range r.Mutants {
-			if x := m.mutant(h.Observed[r.Around[k%len(r.Around)]].X, rng); m.space.Admit(x) {
-				s.add(x)
-			}
-		}
-	}
+	s.breed(s.founders(observed, r.Around), 2*brood, rng)
 	for range r.Random {
-		if m.listed == nil {
-			s.add(m.space.Draw(rng))
-		} else if len(m.listed) > 0 {
-			s.add(m.listed[rng.IntN(len(m.listed))])
+		s.add(s.draw(rng), nil)
+	}
+	for range generations - 1 {
+		s.breed(s.peekBest(survivors), brood, rng)
+	}
+	// In a sparse space most mutants are invalid, and in one that is nearly
+	// used up most draws have been seen.
+	s.topUp(max(need, r.Random+int(0.35*float64(r.Mutants))), rng)
+}
+
+// founders returns the parents of the first generation.
+func (s *search) founders(observed []Observation, around []int) []*candidate {
+	var parents []*candidate
+	for _, i := range around {
+		if 0 <= i && i < len(observed) {
+			parents = append(parents, s.locate(observed[i].X, nil))
 		}
 	}
-	for _, x := range m.listed {
-		if len(s.pool) >= r.Random {
-			break
+	if baseline := s.space.Baseline(); len(parents) == 0 && baseline != nil {
+		parents = append(parents, s.locate(baseline, nil))
+	}
+	for i, hint := range s.hints.observed {
+		if x := slices.Clone(hint.X); i < 5 && hint.succeeded() && s.space.Admit(x) {
+			s.add(x, nil)
 		}
-		s.add(x)
+	}
+	return parents
+}
+
+// breed adds the valid ones of count mutants of parents.
+func (s *search) breed(parents []*candidate, count int, rng *rand.Rand) {
+	if len(parents) == 0 || len(s.axes) == 0 {
+		return
+	}
+	var x []float64
+	for k := range count {
+		parent := parents[k%len(parents)]
+		x = append(x[:0], parent.x...)
+		for again := true; again; again = rng.Float64() < 0.45 {
+			a := &s.axes[rng.IntN(len(s.axes))]
+			x[a.index] = a.mutate(x[a.index], rng)
+		}
+		if s.space.Admit(x) && s.add(x, parent) {
+			x = nil // the pool has it now
+		}
 	}
 }
 
-func (m *Model) mutant(parent []float64, rng *rand.Rand) []float64 {
-	x := slices.Clone(parent)
-	for {
-		a := &m.axes[rng.IntN(len(m.axes))]
-		x[a.input] = a.change(m.inputs[a.input], x[a.input], rng)
-		if rng.IntN(2) == 0 {
-			return x
-		}
+func (s *search) draw(rng *rand.Rand) []float64 {
+	if len(s.listed) > 0 {
+		return s.listed[rng.IntN(len(s.listed))]
 	}
+	return s.space.Draw(rng)
 }
 
-func (a *axis) change(in Input, v float64, rng *rand.Rand) float64 {
-	if in.Levels != nil {
-		if other := in.Levels[rng.IntN(len(in.Levels)-1)]; other != v {
-			return other
+// topUp adds random points until the pool has size, or none can be found.
+func (s *search) topUp(size int, rng *rand.Rand) {
+	for tries := 4 * size; tries > 0 && len(s.pool) < size; tries-- {
+		s.add(s.draw(rng), nil)
+	}
+	if n := len(s.listed); n > 0 {
+		start := rng.IntN(n)
+		for i := 0; i < n && len(s.pool) < size; i++ {
+			s.add(s.listed[(start+i)%n], nil)
 		}
-		return in.Levels[len(in.Levels)-1]
 	}
-	v = a.low + a.span*(a.position(v)+rng.NormFloat64()*math.Exp(-4*rng.Float64()))
-	if a.log {
-		v = math.Exp(v) - a.shift
-	}
-	if in.Integer {
-		v = math.Round(v)
-	}
-	return max(in.Min, min(v, in.Max))
 }

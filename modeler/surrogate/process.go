@@ -1,143 +1,123 @@
 package surrogate
 
-import (
-	"math"
-	"math/rand/v2"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-)
+import "gonum.org/v1/gonum/floats"
 
 // A process is a Gaussian process whose covariance falls with a weighted sum
-// of the features' distances.
+// of the features' distances. Covariances are in units of amplitude.
 type process struct {
+	trainingSet
 	features []feature
-	data     trainingSet
-	codes    [][]float64   // by feature and point
-	apart    [][][]float64 // by feature and pair of points; equal codes share a row
+	codes    [][]float64   // by feature and observation
+	apart    [][][]float64 // by feature and pair of observations
 
-	logWeights []float64
-	logNoise   float64
+	weights []float64 // by feature
+	noise   float64
 
-	slope  triangle // derivative of each covariance by its distance
-	factor triangle
-	alpha  []float64
-	left   []float64 // leave-one-out predictions
+	slope     triangle  // of each covariance against its distance
+	factor    triangle  // Cholesky factor of the covariances K
+	alpha     []float64 // K⁻¹ targets
+	amplitude float64
 }
 
-const (
-	priorLogNoise = -4.0
-	levelVariance = 1.0
-)
-
-// matern is the Matérn 3/2 covariance at squared distance r, and its slope.
-func matern(r float64) (k, slope float64) {
-	s := math.Sqrt(3 * max(r, 0))
-	e := math.Exp(-s)
-	return (1+s)*e + levelVariance, -1.5 * e
+// covariance returns the rational quadratic covariance at squared distance r,
+// plus a constant for the unknown mean, and its derivative. It mixes many
+// length scales, and needs no exponential.
+func covariance(r float64) (k, slope float64) {
+	u := 1 / (1 + r)
+	return u + 1, -u * u
 }
 
-func (m *Model) newProcess(data trainingSet, state []float64) *process {
-	p := &process{features: m.features, data: data, logNoise: priorLogNoise}
-	n := len(data.points)
-	for _, f := range p.features {
-		codes := make([]float64, n)
-		for i, x := range data.points {
-			codes[i] = f.encode(x[f.axis.input])
-		}
-		apart := make([][]float64, n)
-		rows := map[float64][]float64{}
-		for i, c := range codes {
-			if apart[i] = rows[c]; apart[i] == nil {
-				apart[i] = make([]float64, n)
-				f.distances(apart[i], c, codes)
-				rows[c] = apart[i]
-			}
-		}
-		p.codes, p.apart = append(p.codes, codes), append(p.apart, apart)
-		p.logWeights = append(p.logWeights, math.Log(f.prior))
+// priorVariance is the covariance at distance 0.
+const priorVariance = 2
+
+// newProcess fits a process to data, with the hyperparameters in state or,
+// where that is nil, their priors.
+func newProcess(features []feature, data trainingSet, state []float64) *process {
+	n := len(data.observed)
+	p := &process{trainingSet: data, features: features, noise: 0.007, slope: newTriangle(n), factor: newTriangle(n)}
+	scratch := make(map[float64]int, n)
+	for i := range features {
+		p.tabulate(&features[i], scratch)
+		p.weights = append(p.weights, features[i].prior)
 	}
-	if len(state) == len(p.features)+1 && !floats.HasNaN(state) {
-		p.logNoise = state[0]
-		copy(p.logWeights, state[1:])
-	}
-	p.slope, p.factor = newTriangle(n), newTriangle(n)
+	p.restore(state)
+	p.condition()
 	return p
 }
 
-func (p *process) state() []float64 {
-	state := append([]float64{p.logNoise}, p.logWeights...)
-	for i, v := range state {
-		state[i] = math.Round(v*100) / 100
+// tabulate records the distances between the observations under f. Equal
+// values share a row, which reaches as far as the last of them. It
+// overwrites last.
+func (p *process) tabulate(f *feature, last map[float64]int) {
+	n := len(p.observed)
+	codes, apart := make([]float64, n), make([][]float64, n)
+	lastOf := make([]int, n)
+	clear(last)
+	for i := n - 1; i >= 0; i-- {
+		v := p.observed[i].X[f.axis.index]
+		if j, ok := last[v]; ok {
+			lastOf[i], codes[i] = j, codes[j]
+		} else {
+			last[v], lastOf[i], codes[i] = i, i, f.encode(v)
+		}
 	}
-	return state
+	for i := n - 1; i >= 0; i-- {
+		if lastOf[i] != i {
+			apart[i] = apart[lastOf[i]][:i]
+			continue
+		}
+		row := make([]float64, i)
+		f.addDistances(row, 1, codes[i], codes[:i])
+		apart[i] = row
+	}
+	p.codes, p.apart = append(p.codes, codes), append(p.apart, apart)
 }
 
+// condition brings the posterior up to date with the hyperparameters.
 func (p *process) condition() {
-	weights := make([]float64, len(p.logWeights))
-	for f, w := range p.logWeights {
-		weights[f] = math.Exp(w)
-	}
 	for i, row := range p.factor {
 		clear(row)
-		for f, w := range weights {
-			floats.AddScaled(row, w, p.apart[f][i][:i+1])
+		for f, w := range p.weights {
+			floats.AddScaled(row[:i], w, p.apart[f][i])
 		}
 		for j, r := range row {
-			row[j], p.slope[i][j] = matern(r)
+			row[j], p.slope[i][j] = covariance(r)
 		}
-		row[i] += math.Exp(p.logNoise)
+		row[i] += p.noise
 		p.factor.factorRow(i)
 	}
-	p.alpha = p.factor.solve(p.data.targets)
+	p.alpha = p.factor.solve(p.targets)
+
+	// The likeliest amplitude, pulled towards 1 as if by a few more observations.
+	const pull = 3
+	p.amplitude = (floats.Dot(p.alpha, p.targets) + pull) / float64(len(p.alpha)+pull)
 }
 
-// learn moves the hyperparameters towards their posterior mode.
-func (p *process) learn(_ *rand.Rand) {
-	p.condition()
-	p.step()
-	p.condition()
+// addDistances adds to dst the weighted distances, under feature f, from the
+// value v to each observation.
+func (p *process) addDistances(dst []float64, f int, v float64) {
+	if len(dst) > 0 {
+		feature := &p.features[f]
+		feature.addDistances(dst, p.weights[f], feature.encode(v), p.codes[f])
+	}
 }
 
-func (p *process) step() {
-	inverse := p.factor.inverse()
-	n := len(inverse)
-	fit, size := make([]float64, len(p.features)), make([]float64, len(p.features))
-	a, b := make([]float64, n), make([]float64, n)
-	p.left = make([]float64, n)
-	var noiseFit, noiseSize float64
-	for i, row := range inverse {
-		for j := range i {
-			a[j], b[j] = p.alpha[i]*p.alpha[j]*p.slope[i][j], row[j]*p.slope[i][j]
+// distance returns the weighted distance between two points.
+func (p *process) distance(x, y []float64) float64 {
+	var sum [1]float64
+	for i, f := range p.features {
+		if a, b := x[f.axis.index], y[f.axis.index]; a != b {
+			f.addDistances(sum[:], p.weights[i], f.encode(a), []float64{f.encode(b)})
 		}
-		for f := range fit {
-			fit[f] += floats.Dot(a[:i], p.apart[f][i][:i])
-			size[f] += floats.Dot(b[:i], p.apart[f][i][:i])
-		}
-		noiseFit += p.alpha[i] * p.alpha[i] / 2
-		noiseSize += row[i] / 2
-		p.left[i] = p.data.targets[i] - p.alpha[i]/row[i]
 	}
-	for f := range fit {
-		p.logWeights[f] = climb(p.logWeights[f], fit[f], size[f], math.Log(p.features[f].prior))
-	}
-	p.logNoise = climb(p.logNoise, noiseFit, noiseSize, priorLogNoise)
+	return sum[0]
 }
 
-func climb(at, fit, size, prior float64) float64 {
-	const precision = 0.5
-	w := math.Exp(at)
-	step := (w*(fit-size) - precision*(at-prior)) / (w*math.Abs(size) + precision)
-	return at + max(-1, min(step, 1))
-}
-
-func (p *process) quality() float64 {
-	if len(p.left) < 5 {
-		return 0
+// predict returns the posterior mean at a point, given its distances to the
+// observations, and sets covariances to its covariances with them.
+func (p *process) predict(covariances, distances []float64) float64 {
+	for i, r := range distances {
+		covariances[i], _ = covariance(r)
 	}
-	r := stat.Correlation(ranks(p.left), ranks(p.data.targets), nil)
-	if math.IsNaN(r) {
-		return 0
-	}
-	return r
+	return floats.Dot(covariances, p.alpha)
 }

@@ -1,14 +1,21 @@
 // Package surrogate proposes which configurations to measure next.
 //
-// It fits a Gaussian process to the ranks of the losses seen so far and
-// picks, from a pool of candidates, those with the highest expected
-// improvement for their predicted cost.
+// It fits a Gaussian process to the losses seen so far, learning how much
+// each input matters and in what way. From a pool of random points and
+// mutants of the best ones it picks those with the highest expected
+// improvement (Jones, Schonlau and Welch, 1998), discounted for being costly,
+// for not being powers of two, and for having done badly in an earlier run.
+// There is no separate initial design: with no data the same rule picks
+// cheap, round points that lie far apart.
 //
 // A proposal depends only on the arguments of [Model.Propose], so replaying
 // a log repeats it bit for bit.
 package surrogate
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // Input describes one parameter. A point holds, for each input, the number
 // itself (booleans are 0 and 1) or, if Categorical, the index of a label.
@@ -55,8 +62,8 @@ type History struct {
 
 // Fit is what one proposal hands to the next.
 type Fit struct {
-	// State holds hyperparameters to start from. One of the wrong length is
-	// ignored.
+	// State holds hyperparameters to start from: up to three for each input,
+	// and as many again with hints. One of the wrong length is ignored.
 	State []float64
 
 	// Quality is the rank correlation between the losses and their
@@ -67,7 +74,6 @@ type Fit struct {
 // A Model proposes points of one space. It is never modified after New.
 type Model struct {
 	space    Space
-	inputs   []Input
 	listed   [][]float64
 	axes     []axis
 	features []feature
@@ -75,9 +81,8 @@ type Model struct {
 
 // New returns a model of space.
 func New(space Space) *Model {
-	m := &Model{space: space, inputs: space.Inputs(), listed: space.Listed()}
-	m.axes, m.features = describe(m.inputs)
-	return m
+	axes := newAxes(space.Inputs())
+	return &Model{space: space, listed: space.Listed(), axes: axes, features: newFeatures(axes)}
 }
 
 // Propose returns up to n distinct valid points, best first, that are neither
@@ -86,10 +91,30 @@ func (m *Model) Propose(h History, pool Recipe, previous Fit, n int, rng *rand.R
 	if n <= 0 {
 		return nil, previous
 	}
-	data := m.trainingSet(h.Observed)
-	gp := m.newProcess(data, previous.State)
-	gp.learn(rng)
-	s := m.newSearch(h, gp, data)
-	s.fill(h, pool, rng)
-	return s.pick(h.Pending, n), Fit{State: gp.state(), Quality: gp.quality()}
+	size := len(m.features) + 1
+	var lossState, hintState []float64
+	switch len(previous.State) {
+	case size:
+		lossState = previous.State
+	case 2 * size:
+		lossState, hintState = previous.State[:size], previous.State[size:]
+	}
+
+	data := newTrainingSet(h.Observed, m.capacity())
+	losses := newProcess(m.features, data, lossState)
+	quality := losses.learn()
+	hints := m.newAdviser(h.Hints, hintState, data)
+
+	s := m.newSearch(losses, hints, m.fitCost(data), h)
+	s.fill(h.Observed, pool, n, rng)
+	var points [][]float64
+	for len(points) < n {
+		c := s.popBest()
+		if c == nil {
+			break
+		}
+		s.believe(c)
+		points = append(points, slices.Clone(c.x))
+	}
+	return points, Fit{State: append(losses.state(), hints.state()...), Quality: quality}
 }

@@ -5,73 +5,123 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // A trainingSet is the observations that a process is fitted to, best first.
 type trainingSet struct {
-	points   [][]float64
+	observed []Observation
 	targets  []float64
-	logCosts []float64
 }
 
-func (o Observation) usable() bool {
-	return !o.Failed && !math.IsNaN(o.Loss) && !math.IsInf(o.Loss, 0)
-}
-
-// sortKey ranks failures last.
-func (o Observation) sortKey() float64 {
-	if !o.usable() {
-		return math.Inf(1)
+// capacity is how many observations a process may hold. Fitting takes time
+// in proportion to their cube, and to their square for each feature.
+func (m *Model) capacity() int {
+	const most, least, budget = 160, 32, 1.6e6
+	work := 1.0
+	for _, f := range m.features {
+		work++
+		if f.axis.Levels == nil {
+			work += 2 // values do not repeat, so no distances are shared
+		}
 	}
-	return o.Loss
+	return max(least, min(most, int(math.Sqrt(budget/work))))
 }
 
-// bestFirst returns the indexes of observed in order of loss.
-func bestFirst(observed []Observation) []int {
-	order := make([]int, len(observed))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(observed[a].sortKey(), observed[b].sortKey()), a-b)
-	})
-	return order
-}
-
-func (m *Model) trainingSet(observed []Observation) trainingSet {
-	order := thin(bestFirst(observed), 128)
+func newTrainingSet(observed []Observation, capacity int) trainingSet {
 	var t trainingSet
-	keys := make([]float64, len(order))
-	for k, i := range order {
-		o := observed[i]
-		keys[k] = o.sortKey()
-		t.points = append(t.points, o.X)
-		t.logCosts = append(t.logCosts, math.Log(max(o.Cost, 0.01)))
+	for _, i := range thin(bestFirst(observed), capacity) {
+		t.observed = append(t.observed, observed[i])
 	}
-	for _, rank := range ranks(keys) {
-		t.targets = append(t.targets, distuv.UnitNormal.Quantile((rank+0.5)/float64(len(keys))))
-	}
+	t.targets = warp(t.observed)
 	return t
 }
 
-// thin keeps the best and the latest of order, and an even spread of the rest.
+func (o Observation) succeeded() bool {
+	return !o.Failed && !math.IsNaN(o.Loss) && !math.IsInf(o.Loss, 0)
+}
+
+// bestFirst returns the indexes of observed in order of loss, failures last.
+func bestFirst(observed []Observation) []int {
+	order, keys := make([]int, len(observed)), make([]float64, len(observed))
+	for i, o := range observed {
+		order[i], keys[i] = i, math.Inf(1)
+		if o.succeeded() {
+			keys[i] = o.Loss
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
+	return order
+}
+
+// thin keeps at most limit of order: the best, where precision matters; the
+// latest, or the search would return to what it has just tried; and an even
+// spread of the rest.
 func thin(order []int, limit int) []int {
 	if len(order) <= limit {
 		return order
 	}
-	best, latest := limit/2, limit/4
+	best := int(float64(limit) * 0.5)
+	latest := limit / 4
+	isLatest := func(i int) bool { return i >= len(order)-latest }
+	room, rest := limit-best, len(order)-best
+	for _, i := range order[best:] {
+		if isLatest(i) {
+			room, rest = room-1, rest-1
+		}
+	}
 	kept := slices.Clone(order[:best])
 	credit := 0
 	for _, i := range order[best:] {
-		if i >= len(order)-latest {
+		if isLatest(i) {
 			kept = append(kept, i)
-		} else if credit += limit - best - latest; credit >= len(order)-best {
-			credit -= len(order) - best
+		} else if credit += room; credit >= rest {
+			credit -= rest
 			kept = append(kept, i)
 		}
 	}
 	return kept
+}
+
+// warp turns observations, best first, into targets of mean 0 and variance
+// about 1. Ranks resolve small gains but magnify noise on a plateau, and
+// losses do the opposite, so a target is the mean of the two.
+func warp(sorted []Observation) []float64 {
+	losses := make([]float64, len(sorted))
+	good := 0
+	for ; good < len(sorted) && sorted[good].succeeded(); good++ {
+		losses[good] = sorted[good].Loss
+	}
+	if good == 0 {
+		return losses
+	}
+	for i := good; i < len(losses); i++ {
+		losses[i] = losses[good-1] + 0.1 // a little worse than any success
+	}
+
+	targets := standardise(ranks(losses))
+	if median := losses[len(losses)/2]; median > losses[0] {
+		ceiling := median + (median - losses[0]) // how bad the worst are is of no use
+		for i, loss := range losses {
+			losses[i] = min(loss, ceiling)
+		}
+	}
+	floats.Scale(1-0.65, targets)
+	floats.AddScaled(targets, 0.65, standardise(losses))
+	return targets
+}
+
+// standardise shifts and scales values, in place, to mean 0 and variance 1.
+func standardise(values []float64) []float64 {
+	mean, sd := stat.PopMeanStdDev(values, nil)
+	if !(sd > 1e-12) { // also NaN
+		clear(values)
+	} else {
+		floats.AddConst(-mean, values)
+		floats.Scale(1/sd, values)
+	}
+	return values
 }
 
 // ranks counts from 0. Equal values share their mean rank.
@@ -87,4 +137,12 @@ func ranks(values []float64) []float64 {
 		result[i] = float64(first+last) / 2
 	}
 	return result
+}
+
+// rankCorrelation is Spearman's, or 0 where that is undefined.
+func rankCorrelation(a, b []float64) float64 {
+	if len(a) < 2 {
+		return 0
+	}
+	return floats.Dot(standardise(ranks(a)), standardise(ranks(b))) / float64(len(a))
 }

@@ -6,6 +6,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// minVariance keeps rounding errors from making a variance negative.
+const minVariance = 1e-9
+
 // A triangle is the lower half of a square matrix: row i has i+1 entries.
 // Unlike gonum's factorisations it grows a row at a time and starts no
 // goroutines.
@@ -24,13 +27,14 @@ func newTriangle(n int) triangle {
 // factor, given that the rows above are done.
 func (t triangle) factorRow(i int) {
 	row := t[i]
-	t.forward(row[:i])
-	row[i] = math.Sqrt(max(row[i]-floats.Dot(row[:i], row[:i]), 1e-9))
+	t.forward(row[:i], 0)
+	row[i] = math.Sqrt(max(row[i]-floats.Dot(row[:i], row[:i]), minVariance))
 }
 
-// forward replaces b by L⁻¹b, using the first len(b) rows.
-func (t triangle) forward(b []float64) {
-	for i := range b {
+// forward replaces b by L⁻¹b, using the first len(b) rows. The first done
+// entries have been replaced already.
+func (t triangle) forward(b []float64, done int) {
+	for i := done; i < len(b); i++ {
 		b[i] = (b[i] - floats.Dot(t[i][:i], b[:i])) / t[i][i]
 	}
 }
@@ -38,7 +42,7 @@ func (t triangle) forward(b []float64) {
 // solve returns (LLᵀ)⁻¹b.
 func (t triangle) solve(b []float64) []float64 {
 	x := append([]float64(nil), b...)
-	t.forward(x)
+	t.forward(x, 0)
 	for i := len(x) - 1; i >= 0; i-- {
 		x[i] /= t[i][i]
 		floats.AddScaled(x[:i], -x[i], t[i][:i])

@@ -1,0 +1,80 @@
+package surrogate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// learn takes one step towards the posterior mode of the hyperparameters.
+// One is enough, since the next proposal carries on from it. It returns the
+// rank correlation of the targets with their leave-one-out predictions.
+//
+// The formulas are 5.9 and 5.12 of Rasmussen and Williams, Gaussian Processes
+// for Machine Learning, 2006.
+func (p *process) learn() (quality float64) {
+	n := len(p.targets)
+	weights := make([]gradient, len(p.weights))
+	var noise gradient
+	fit, complexity, leftOut := make([]float64, n), make([]float64, n), make([]float64, n)
+	for i, inverse := range p.factor.inverse() {
+		scaled := p.alpha[i] / p.amplitude
+		for j, slope := range p.slope[i][:i] {
+			fit[j], complexity[j] = scaled*p.alpha[j]*slope, inverse[j]*slope
+		}
+		for f := range weights {
+			weights[f].fit += floats.Dot(fit[:i], p.apart[f][i])
+			weights[f].complexity += floats.Dot(complexity[:i], p.apart[f][i])
+		}
+		noise.fit += scaled * p.alpha[i] / 2
+		noise.complexity += inverse[i] / 2
+		leftOut[i] = p.targets[i] - p.alpha[i]/inverse[i]
+	}
+	for f, g := range weights {
+		p.weights[f] = g.climb(p.weights[f], p.features[f].prior)
+	}
+	p.noise = noise.climb(p.noise, 0.007)
+	p.condition()
+
+	const fewest = 5 // with fewer, the correlation is mostly chance
+	if n < fewest {
+		return 0
+	}
+	return rankCorrelation(leftOut, p.targets)
+}
+
+// A gradient is the derivative of the log likelihood by one hyperparameter,
+// in two parts: it equals fit - complexity.
+type gradient struct{ fit, complexity float64 }
+
+// climb returns the next value of a hyperparameter with a log-normal prior.
+// It is a Newton step in the log, with complexity standing in for curvature.
+func (g gradient) climb(value, prior float64) float64 {
+	precision := 0.6
+	slope := value*(g.fit-g.complexity) - precision*math.Log(value/prior)
+	curvature := value*math.Abs(g.complexity) + precision
+	return value * math.Exp(max(-1, min(slope/curvature, 1)))
+}
+
+// state returns the logs of the hyperparameters, rounded to keep logs short.
+func (p *process) state() []float64 {
+	state := append([]float64{p.noise}, p.weights...)
+	for i, v := range state {
+		// Adding 0 turns -0, which some encodings drop, into 0.
+		state[i] = math.Round(100*math.Log(v))/100 + 0
+	}
+	return state
+}
+
+// restore undoes state, skipping values that it cannot have returned.
+func (p *process) restore(state []float64) {
+	for i, v := range state {
+		switch {
+		case math.IsNaN(v) || math.Abs(v) > 30:
+		case i == 0:
+			p.noise = math.Exp(v)
+		default:
+			p.weights[i-1] = math.Exp(v)
+		}
+	}
+}
