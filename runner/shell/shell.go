@@ -5,6 +5,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,15 +63,21 @@ func simpleCall(file *syntax.File) []*syntax.Word {
 // Args returns the program and arguments that carry out the script in env. A
 // simple command is started directly, so a shell's start-up is not timed.
 func (s *Script) Args(env []string) []string {
-	if s.words != nil {
-		args, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(env...)}, s.words...)
-		globs := slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsAny(arg, "*?[") })
-		if err == nil && len(args) > 0 && !globs && !interp.IsBuiltin(args[0]) {
-			return args
-		}
+	if args := s.direct(env); args != nil {
+		return args
 	}
 	// With -e, a failing line of a longer script fails the whole.
 	return []string{"/bin/sh", "-ec", s.source}
+}
+
+// direct returns nil if the script needs a shell after all.
+func (s *Script) direct(env []string) []string {
+	args, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(env...)}, s.words...)
+	globs := slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsAny(arg, "*?[") })
+	if err != nil || len(args) == 0 || globs || interp.IsBuiltin(args[0]) {
+		return nil
+	}
+	return args
 }
 
 // Programs lists the programs that the script calls by name or by a variable of env.
@@ -146,7 +153,8 @@ func Environment(base []string, dir string, assignments []string) []string {
 }
 
 // Pasteable returns one line that runs command with the assignments in any
-// POSIX shell, and leaves that shell's own variables alone.
+// POSIX shell, and leaves that shell's own variables alone. A simple command
+// is shown with its arguments filled in.
 func Pasteable(assignments []string, command string) string {
 	command = strings.TrimSpace(command)
 	if len(assignments) == 0 {
@@ -157,11 +165,27 @@ func Pasteable(assignments []string, command string) string {
 		name, value, _ := strings.Cut(assignment, "=")
 		words = append(words, name+"="+Quote(value))
 	}
-	return strings.Join(words, " ") + " sh -ec " + Quote(command)
+	args := []string{"sh", "-ec", command}
+	if script, err := Parse(command); err == nil {
+		read, _ := script.Variables()
+		known := expand.ListEnviron(assignments...)
+		if direct := script.direct(assignments); direct != nil && !slices.ContainsFunc(read, func(name string) bool { return !known.Get(name).IsSet() }) {
+			args = direct
+		}
+	}
+	for _, arg := range args {
+		words = append(words, Quote(arg))
+	}
+	return strings.Join(words, " ")
 }
+
+var plainOption = regexp.MustCompile(`^-[\w.,:/+=-]*$`)
 
 // Quote returns text as one word of a POSIX shell.
 func Quote(text string) string {
+	if plainOption.MatchString(text) {
+		return text // the library quotes any word with an equals sign
+	}
 	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
 		return quoted
 	}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -41,6 +42,9 @@ func (c *Copy) Reset(trees ...Tree) error {
 	for _, tree := range trees {
 		for i := range tree {
 			path := string(tree[i].Path)
+			if !filepath.IsLocal(path) {
+				return fmt.Errorf("the file list has the path %q, which leads out of its folder", path)
+			}
 			for parent := filepath.Dir(path); parent != "." && wanted[parent] == nil; parent = filepath.Dir(parent) {
 				wanted[parent], order = &Entry{Path: Name(parent)}, append(order, parent)
 			}

@@ -1,0 +1,89 @@
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"reflect"
+	"strings"
+	"time"
+
+	"hone/events"
+	"hone/events/space"
+)
+
+// WriteEvents writes each event as a line of JSON: its place in the log, then
+// its body's fields under their stored names. A request also gets its
+// parameters by name.
+func WriteEvents(w io.Writer, source Source) error {
+	buffered := bufio.NewWriter(w)
+	encoder := json.NewEncoder(buffered)
+	var ledger events.Ledger
+	err := source(func(e events.Event) error {
+		if err := ledger.Fold(e); err != nil {
+			return err
+		}
+		line := object{{"seq", e.Seq}, {"kind", e.Body.Kind()}, {"stage", e.Stage()}, {"time", time.Unix(0, e.Time).UTC()}}
+		if e.Seen > 0 {
+			line = append(line, member{"step", e.Step}, member{"seen", e.Seen})
+		}
+		line = append(line, plain(e.Body).(object)...)
+		if request, isRequest := e.Body.(*events.Request); isRequest {
+			line = append(line, member{"params", space.Named(ledger.Experiment.Space.Params, request.Config)})
+		}
+		return encoder.Encode(line)
+	})
+	return errors.Join(err, buffered.Flush())
+}
+
+// An object is a JSON object that keeps its order.
+type object []member
+
+type member struct {
+	name  string
+	value any
+}
+
+func (o object) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for _, m := range o {
+		value, err := json.Marshal(m.value)
+		if err != nil {
+			return nil, err
+		}
+		text = append(append(append(text, `"`+m.name+`":`...), value...), ',')
+	}
+	return append(bytes.TrimSuffix(text, []byte{','}), '}'), nil
+}
+
+// plain mirrors a value under its msgpack names, so that the stored schema is
+// the only one. Fields that storage omits are given, except for empty lists and text.
+func plain(value any) any {
+	switch v := reflect.Indirect(reflect.ValueOf(value)); v.Kind() {
+	case reflect.Struct:
+		fields := object{}
+		for field, content := range v.Fields() {
+			name, options, _ := strings.Cut(field.Tag.Get("msgpack"), ",")
+			scalar := content.CanInt() || content.CanFloat() || content.Kind() == reflect.Bool
+			if name != "-" && (options == "" || scalar || !content.IsZero()) {
+				fields = append(fields, member{name, plain(content.Interface())})
+			}
+		}
+		return fields
+	case reflect.Slice:
+		members := make([]any, v.Len())
+		for i := range members {
+			members[i] = plain(v.Index(i).Interface())
+		}
+		return members
+	case reflect.Float64:
+		if math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0) {
+			return nil
+		}
+	default:
+	}
+	return value
+}

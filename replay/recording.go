@@ -1,0 +1,195 @@
+package replay
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"hone/events"
+	"hone/events/archive"
+	"hone/events/space"
+	"hone/replay/oracle"
+	"hone/stages/project"
+)
+
+// A Recording is an oracle: measured points of a space, which answer a
+// simulation in place of the compiler and the runner.
+type Recording struct {
+	Name     string
+	Params   []space.Param
+	Points   []oracle.Point
+	Maximize bool
+	// Optimum is the best recorded value.
+	Optimum float64
+	table   *space.Table
+}
+
+// OpenRecording reads a run, or a file in any format of package oracle.
+func OpenRecording(name string, columns oracle.Columns) (*Recording, error) {
+	run, err := project.Locate(name)
+	if err != nil {
+		return nil, err
+	}
+	if !run.Sealed() {
+		return RecordingOf(name, run.Read)
+	}
+	file, err := os.Open(run.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	recording, err := readRecording(name, file, columns)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", run.Path, err)
+	}
+	return recording, nil
+}
+
+func readRecording(name string, r io.Reader, columns oracle.Columns) (*Recording, error) {
+	content, err := oracle.Decompress(r)
+	if err != nil {
+		return nil, err
+	}
+	if start, _ := content.Peek(len(archive.Magic)); string(start) == archive.Magic {
+		return RecordingOf(name, func(deliver func(events.Event) error) error { return archive.Read(content, deliver) })
+	}
+	table, err := oracle.Read(content, columns)
+	if err != nil {
+		return nil, err
+	}
+	params := make([]space.Param, len(table.Params))
+	for i, p := range table.Params {
+		params[i] = space.Param{Name: p.Name, Kind: space.Kind(p.Kind), Labels: p.Labels}
+	}
+	return NewRecording(name, params, table.Points, table.Maximize)
+}
+
+// NewRecording makes a recording of distinct points. Each parameter takes the
+// values that occur in them.
+func NewRecording(name string, params []space.Param, points []oracle.Point, maximize bool) (*Recording, error) {
+	r := &Recording{Name: name, Params: make([]space.Param, len(params)), Points: points, Maximize: maximize}
+	configs := make([][]float64, len(points))
+	for row, point := range points {
+		configs[row] = point.Config
+		if point.Failed {
+			continue
+		}
+		if point.Value <= 0 || slices.Min(point.Samples) <= 0 {
+			return nil, fmt.Errorf("point %d has the value %v, and ratios need positive ones", row+1, min(point.Value, slices.Min(point.Samples)))
+		}
+		if r.Optimum == 0 || point.Value > r.Optimum == maximize {
+			r.Optimum = point.Value
+		}
+	}
+	if r.Optimum == 0 {
+		return nil, errors.New("no configuration has a successful sample")
+	}
+	for i, p := range params {
+		var values []float64
+		for _, config := range configs {
+			if at, found := slices.BinarySearch(values, config[i]); !found {
+				values = slices.Insert(values, at, config[i])
+			}
+		}
+		r.Params[i] = space.Param{Name: p.Name, Kind: p.Kind, Labels: p.Labels, Values: values, Default: values[0], ToBuild: true}
+	}
+	r.table = space.NewTable(configs)
+	return r, nil
+}
+
+// RecordingOf takes the samples of a run, less its warm-ups. With several
+// inputs, a sample is the geometric mean of a pass. A trial that was cut has no
+// full sample, and counts as failed.
+func RecordingOf(name string, source Source) (*Recording, error) {
+	var ledger events.Ledger
+	measured := map[int]*oracle.Point{}
+	passes := map[int][]*events.Sample{} // by round
+	err := source(func(e events.Event) error {
+		if err := ledger.Fold(e); err != nil {
+			return err
+		}
+		sample, isSample := e.Body.(*events.Sample)
+		if !isSample || sample.Warmup {
+			return nil
+		}
+		pass := append(passes[sample.Round], sample)
+		if passes[sample.Round] = pass; len(pass) == len(ledger.Inputs) {
+			delete(passes, sample.Round)
+			if measured[sample.Trial] == nil {
+				measured[sample.Trial] = &oracle.Point{}
+			}
+			addPass(measured[sample.Trial], pass)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var points []oracle.Point
+	for _, trial := range ledger.Trials {
+		if !trial.Resolved() {
+			continue
+		}
+		point := oracle.Point{Failed: true}
+		if trial.Subject.Status == events.OK {
+			point = *measured[trial.Subject.ID]
+			point.Value = stat.Mean(point.Samples, nil)
+		}
+		point.Config, point.BuildSeconds = trial.Config, trial.BuildSeconds()
+		points = append(points, point)
+	}
+	if len(points) == 0 {
+		return nil, fmt.Errorf("%s has measured nothing yet", name)
+	}
+	return NewRecording(name, ledger.Experiment.Space.Params, points, ledger.Experiment.Run.Maximize)
+}
+
+func addPass(point *oracle.Point, pass []*events.Sample) {
+	value, seconds := 1.0, 0.0
+	for _, sample := range pass {
+		if sample.Status != events.OK {
+			return
+		}
+		value, seconds = value*math.Pow(sample.Value, 1/float64(len(pass))), seconds+sample.Wall
+	}
+	point.Samples, point.Seconds = append(point.Samples, value), append(point.Seconds, seconds)
+}
+
+// Gap returns how much worse than the optimum a point's recorded value is, as a fraction.
+func (r *Recording) Gap(config space.Config) float64 {
+	row, _ := r.table.Row(config)
+	if r.Maximize {
+		return r.Optimum/r.Points[row].Value - 1
+	}
+	return r.Points[row].Value/r.Optimum - 1
+}
+
+// WriteTable writes the recording with a row for each configuration. The format
+// holds only times, each of which is also its own cost.
+func (r *Recording) WriteTable(w io.Writer) error {
+	widest := 0
+	for _, point := range r.Points {
+		widest = max(widest, len(point.Samples))
+	}
+	fixed := []string{"build_s"}
+	for i := range widest {
+		fixed = append(fixed, fmt.Sprintf("time_s_%d", i+1))
+	}
+	writer := csv.NewWriter(w)
+	rows := [][]string{append(paramColumns(r.Params, append(fixed, "time_s")), fixed...)}
+	for _, point := range r.Points {
+		cells := make([]string, len(fixed))
+		cells[0] = fmt.Sprintf("%.6g", point.BuildSeconds)
+		for i, sample := range point.Samples {
+			cells[1+i] = fmt.Sprintf("%.6g", sample)
+		}
+		rows = append(rows, append(paramCells(r.Params, point.Config), cells...))
+	}
+	return writer.WriteAll(rows)
+}

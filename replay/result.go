@@ -1,0 +1,185 @@
+package replay
+
+import (
+	"math"
+	"time"
+
+	"hone/events"
+	"hone/events/space"
+	"hone/runner/shell"
+)
+
+// Unconfirmed is the verdict of a run that has not finished.
+const Unconfirmed events.Outcome = "unconfirmed"
+
+// A Result is what a run found, as far as it got.
+type Result struct {
+	Run     string         `json:"run"`
+	Verdict events.Outcome `json:"verdict"`
+	Reason  string         `json:"reason,omitempty"`
+	// Best holds every parameter, and Changes those that differ from the baseline.
+	Best    map[string]any `json:"best"`
+	Changes []Change       `json:"changes"`
+	// Speedup comes from the confirmation alone. It is exactly 1 on a tie, as
+	// the baseline is then the answer, and absent from an unfinished run.
+	Speedup *events.Interval `json:"speedup"`
+	Pairs   int              `json:"confirmation_pairs"`
+	// Candidate is a configuration that was not shown to be better.
+	Candidate *Candidate `json:"candidate,omitempty"`
+	Commands  []string   `json:"commands"`
+
+	Objective events.Objective `json:"objective"`
+	// BaselineValue and BestValue are geometric means over the inputs.
+	BaselineValue float64 `json:"baseline_value"`
+	BestValue     float64 `json:"best_value"`
+
+	Evaluations int                   `json:"evaluations"`
+	Builds      int                   `json:"builds"`
+	Samples     int                   `json:"samples"`
+	Failures    map[events.Status]int `json:"failures"`
+	// Examples holds the first failure of each kind.
+	Examples map[events.Status]string `json:"failure_examples,omitempty"`
+	// Unchecked names output that varies between the baseline's own runs.
+	Unchecked string `json:"unchecked_output,omitempty"`
+
+	Strategy string    `json:"strategy"`
+	Seed     uint64    `json:"seed"`
+	Started  time.Time `json:"started"`
+	Seconds  float64   `json:"seconds"`
+}
+
+// A Change is a parameter whose best value is not its baseline.
+type Change struct {
+	Name string `json:"name"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// A Candidate is a configuration with the speed-up that its samples suggest.
+type Candidate struct {
+	Changes string          `json:"changes"`
+	Speedup events.Interval `json:"speedup"`
+}
+
+// A Summary folds a run into its result. The zero value is ready to use.
+type Summary struct {
+	events.Ledger
+	// Phase is that of the latest request or round.
+	Phase     events.Phase
+	Failures  map[events.Status]int
+	examples  map[events.Status]string
+	unchecked string
+	started   time.Time
+	// confirmed holds the losses of the confirmation's samples, by trial.
+	confirmed map[int][]float64
+}
+
+// Fold absorbs the next event.
+func (s *Summary) Fold(e events.Event) error {
+	if err := s.Ledger.Fold(e); err != nil {
+		return err
+	}
+	switch body := e.Body.(type) {
+	case *events.Started:
+		s.started = time.Unix(0, e.Time).UTC()
+		s.Failures, s.examples, s.confirmed = map[events.Status]int{}, map[events.Status]string{}, map[int][]float64{}
+	case *events.Request:
+		s.Phase = body.Phase
+	case *events.Round:
+		s.Phase = body.Phase
+	case *events.Built:
+		s.noteFailure(body.Trial, body.Status, body.Detail)
+	case *events.Sample:
+		s.noteFailure(body.Trial, body.Status, body.Detail)
+		if body.Status == events.OK && body.Detail != "" {
+			s.unchecked = body.Detail
+		}
+		if body.Status == events.OK && !body.Warmup && s.Rounds[body.Round].Phase == events.PhaseConfirm {
+			s.confirmed[body.Trial] = append(s.confirmed[body.Trial], s.LossOf(body.Value))
+		}
+	}
+	return nil
+}
+
+func (s *Summary) noteFailure(trial int, status events.Status, detail string) {
+	if status.Failed() {
+		if s.Failures[status]++; s.Failures[status] == 1 {
+			s.examples[status] = s.Describe(s.Trials[trial]) + ": " + detail
+		}
+	}
+}
+
+// ApparentSpeedup returns what the search's samples suggest of a trial. It
+// flatters a leader, which was picked for looking good.
+func (s *Summary) ApparentSpeedup(trial *events.Trial) float64 {
+	return math.Exp(s.Baseline().Loss - trial.Subject.Loss)
+}
+
+// value prefers the confirmation's samples, so that it agrees with the speed-up.
+func (s *Summary) value(trial *events.Trial) float64 {
+	loss := trial.Subject.Loss
+	if losses := s.confirmed[trial.Subject.ID]; len(losses) > 0 {
+		loss = 0
+		for _, each := range losses {
+			loss += each / float64(len(losses))
+		}
+	}
+	if s.Experiment.Run.Maximize {
+		loss = -loss
+	}
+	return math.Exp(loss)
+}
+
+// Result returns the result so far. The summary must have folded an event.
+func (s *Summary) Result() Result {
+	result := Result{
+		Run: s.Run, Verdict: Unconfirmed, Objective: s.Experiment.Run.Objective, Changes: []Change{},
+		Evaluations: len(s.Trials), Builds: s.Builds, Samples: s.Samples,
+		Failures: s.Failures, Examples: s.examples, Unchecked: s.unchecked,
+		Strategy: s.Settings.Strategy, Seed: s.Settings.Seed, Started: s.started, Seconds: s.Active,
+	}
+	best := s.Leader()
+	if finished := s.Finished; finished != nil {
+		if result.Verdict, result.Reason = finished.Outcome, finished.Reason; finished.Outcome == events.Failed {
+			return result
+		}
+		best = s.Trials[finished.Best]
+	}
+	if best == nil || s.Baseline() == nil || s.Baseline().Status != events.OK {
+		return result
+	}
+	switch result.Verdict {
+	case events.Better:
+		result.Speedup, result.Pairs = &s.Finished.Verdict.Speedup, s.Finished.Verdict.Pairs
+	case events.Tie:
+		result.Speedup = &events.Interval{Estimate: 1, Low: 1, High: 1}
+		if verdict := s.Finished.Verdict; verdict != nil {
+			result.Candidate, result.Pairs = &Candidate{s.Describe(s.Trials[verdict.Trial]), verdict.Speedup}, verdict.Pairs
+		}
+	default:
+		if best != s.Baseline() {
+			result.Candidate = &Candidate{s.Describe(best), events.Interval{Estimate: s.ApparentSpeedup(best)}}
+		}
+	}
+	s.spellOut(&result, best)
+	return result
+}
+
+func (s *Summary) spellOut(result *Result, best *events.Trial) {
+	params := s.Experiment.Space.Params
+	result.Best, result.BaselineValue, result.BestValue = space.Named(params, best.Config), s.value(s.Baseline()), s.value(best)
+	before := space.Variables(params, s.Baseline().Config)
+	for i, after := range space.Variables(params, best.Config) {
+		if after.Text != before[i].Text {
+			result.Changes = append(result.Changes, Change{after.Name, before[i].Text, after.Text})
+		}
+	}
+	lastBuild := ""
+	for _, input := range s.Inputs {
+		build := shell.Pasteable(events.Assignments(s.Experiment.BuildVariables(best.Config, input)), s.Experiment.Build.Command)
+		if s.Experiment.HasBuild() && build != lastBuild {
+			result.Commands, lastBuild = append(result.Commands, build), build
+		}
+		result.Commands = append(result.Commands, shell.Pasteable(events.Assignments(s.Experiment.RunVariables(best.Config, input)), s.Experiment.Run.Command))
+	}
+}

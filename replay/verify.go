@@ -1,0 +1,86 @@
+// Package replay reads history. It verifies a run's decisions, summarises and
+// exports its samples, and simulates strategies on recorded oracles.
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"hone/events"
+	"hone/stages"
+)
+
+// A Source passes a run's events to deliver, in order.
+type Source func(deliver func(events.Event) error) error
+
+// A Verification counts what Verify checked.
+type Verification struct {
+	Events, Decisions int
+}
+
+// Verify recomputes every decision from the events that its stage had seen,
+// and fails at the first that differs.
+func Verify(source Source) (Verification, error) {
+	var log []events.Event
+	var ledger events.Ledger
+	var checked Verification
+	drivers := stages.Drivers()
+	err := source(func(e events.Event) error {
+		if err := ledger.Fold(e); err != nil {
+			return err
+		}
+		log = append(log, e)
+		checked.Events++
+		for _, driver := range drivers {
+			if driver.Stage != e.Stage() {
+				continue
+			}
+			checked.Decisions++
+			if err := verifyDecision(driver, log, e); err != nil {
+				return fmt.Errorf("event %d (%s of the %s) does not replay: %w%s", e.Seq, e.Body.Kind(), e.Stage(), err, likelyCause(&ledger))
+			}
+		}
+		return nil
+	})
+	return checked, err
+}
+
+func verifyDecision(driver *stages.Driver, log []events.Event, logged events.Event) error {
+	if logged.Seen >= logged.Seq || logged.Seen < driver.Seen() {
+		return fmt.Errorf("it cannot have been decided at event %d", logged.Seen)
+	}
+	for _, e := range log[driver.Seen():logged.Seen] {
+		if err := driver.Fold(e); err != nil {
+			return err
+		}
+	}
+	computed, decided := driver.Decide()
+	if !decided {
+		return fmt.Errorf("nothing follows from the first %d events", logged.Seen)
+	}
+	computed.Time = logged.Time
+	want, err := events.Encode(logged)
+	if err != nil {
+		return err
+	}
+	if got, err := events.Encode(computed); err != nil || bytes.Equal(want, got) {
+		return err
+	}
+	return fmt.Errorf("\n  logged:   %s\n  computed: %s", abridge(logged), abridge(computed))
+}
+
+func abridge(e events.Event) string {
+	body, _ := json.Marshal(plain(e.Body)) // plain gives only what JSON can hold
+	return fmt.Sprintf("step %d, %s %.400s", e.Step, e.Body.Kind(), body)
+}
+
+func likelyCause(ledger *events.Ledger) string {
+	switch {
+	case ledger.Logic != stages.Logic:
+		return fmt.Sprintf("\nThe run used version %d of the deciding stages and this hone has version %d, so this need not be damage.", ledger.Logic, stages.Logic)
+	case ledger.Session.Platform != stages.Platform():
+		return fmt.Sprintf("\nThe run was on %q and this is %q. Floating point differs between platforms, so this need not be damage.", ledger.Session.Platform, stages.Platform())
+	}
+	return ""
+}

@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"hone/events"
+	"hone/replay"
+	"hone/replay/oracle"
+)
+
+// defaultEvaluations ends a simulation that has no target to stop at.
+const defaultEvaluations = 200
+
+// columnFlags describe the columns of other people's tables.
+type columnFlags struct{ oracle.Columns }
+
+func (f *columnFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&f.Samples, "value", nil, "a table's sample `COLUMN`, or a pattern such as 'Run*' (repeatable)")
+	flags.StringVar(&f.Build, "build-column", "", "a table's `COLUMN` of build times")
+	flags.StringArrayVar(&f.Ignore, "ignore-column", nil, "a table's `COLUMN` that is no parameter (repeatable)")
+	flags.StringVar(&f.Unit, "unit", "", "unit of a table's samples: s, ms, us or ns (default: its header's, else s)")
+}
+
+func (f *columnFlags) open(name string) (*replay.Recording, error) {
+	recording, err := replay.OpenRecording(name, f.Columns)
+	if err != nil {
+		return nil, badInput{err}
+	}
+	return recording, nil
+}
+
+type compareFlags struct {
+	replay.Comparison
+	columns              columnFlags
+	samples, trace, from string
+	percent              float64
+	json                 bool
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	var f compareFlags
+	command := &cobra.Command{
+		Use:   "compare ORACLE...",
+		Short: "Simulate strategies on recorded oracles",
+		Long:  "Simulate strategies on recorded oracles over many seeds, and report the measurement cost of coming close to the optimum.\nAn ORACLE is a run, a Kernel Tuner cache, a T4 file or a CSV table, plain or gzipped.",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, names []string) error {
+			if err := f.check(command); err != nil {
+				return err
+			}
+			if f.trace == "" {
+				return a.compare(command.Context(), &f, names)
+			}
+			return writeFile(f.trace, func(w io.Writer) error {
+				f.Trace = w
+				return a.compare(command.Context(), &f, names)
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&f.Strategies, "strategy", events.Strategies[:1], "model, random or exhaustive (repeatable)")
+	flags.IntVar(&f.Seeds, "seeds", 31, "simulations of each strategy on each oracle")
+	flags.Uint64Var(&f.FirstSeed, "seed", 0, "the first seed")
+	flags.IntVar(&f.Evaluations, "evaluations", 0, "the most distinct configurations to try (default: 200, or all with --within)")
+	flags.Float64Var(&f.percent, "within", 5, "the target, in `PERCENT` from the optimum; when given, a simulation ends once it stays there")
+	flags.StringVar(&f.samples, "samples", "adaptive", "adaptive: pay for the samples taken; all: pay for all that were recorded")
+	flags.IntVar(&f.Workers, "workers", 1, "simulated hosts")
+	flags.StringVar(&f.from, "from", "", "take hints from another `ORACLE`")
+	flags.StringVar(&f.trace, "trace", "", "write a line of JSON for each query to `FILE`")
+	flags.BoolVar(&f.json, "json", false, "print the results as JSON")
+	f.columns.register(command)
+	return command
+}
+
+func (f *compareFlags) check(command *cobra.Command) error {
+	if err := requirePositive(command, "seeds", "evaluations", "workers"); err != nil {
+		return err
+	}
+	for _, strategy := range f.Strategies {
+		if err := checkStrategy(strategy); err != nil {
+			return err
+		}
+	}
+	if f.samples != "all" && f.samples != "adaptive" {
+		return badUsage("--samples takes all or adaptive, not %q", f.samples)
+	}
+	if !(f.percent >= 0) || math.IsInf(f.percent, 1) {
+		return badUsage("--within takes a percentage of 0 or more, not %v", f.percent)
+	}
+	f.AllSamples, f.Within, f.Stop = f.samples == "all", f.percent/100, command.Flags().Changed("within")
+	if f.Evaluations == 0 && !f.Stop {
+		f.Evaluations = defaultEvaluations
+	}
+	var err error
+	if f.from != "" {
+		f.From, err = f.columns.open(f.from)
+	}
+	return err
+}
+
+func (a *app) compare(ctx context.Context, f *compareFlags, names []string) error {
+	// A bad file is refused before any time goes into the others.
+	recordings := make([]*replay.Recording, len(names))
+	for i, name := range names {
+		var err error
+		if recordings[i], err = f.columns.open(name); err != nil {
+			return err
+		}
+	}
+	var scores []replay.Score
+	for _, recording := range recordings {
+		a.sayf("%s: %s, %s", recording.Name, counted(len(recording.Points), "point"), counted(len(recording.Params), "parameter"))
+		some, err := f.Run(ctx, recording)
+		if err != nil {
+			return err
+		}
+		scores = append(scores, some...)
+	}
+	if f.json {
+		return printJSON(a.stdout, map[string]any{
+			"within_percent": f.percent, "samples": f.samples, "evaluations": f.Evaluations, "workers": f.Workers, "results": scores,
+		})
+	}
+	return scoresPage(f, scores).print(a.stdout)
+}
+
+func scoresPage(f *compareFlags, scores []replay.Score) *page {
+	p := &page{}
+	p.linef("Seconds of measurement to come within %v%% of the optimum, with %s samples; medians of %s.\n", f.percent, f.samples, counted(f.Seeds, "seed"))
+	p.linef("ORACLE\tSTRATEGY\tCOST\t95%% INTERVAL\tTIME\tCONFIGURATIONS\tREACHED")
+	logCosts := make([]float64, len(f.Strategies))
+	for i, s := range scores {
+		p.linef("%s\t%s\t%s\t%s to %s\t%s\t%s\t%d/%d", s.Oracle, s.Strategy, figure(float64(s.Cost.Median)), figure(float64(s.Cost.Low)), figure(float64(s.Cost.High)),
+			figure(float64(s.Time.Median)), figure(float64(s.Evaluations.Median)), s.Reached, s.Seeds)
+		logCosts[i%len(f.Strategies)] += math.Log(float64(s.Cost.Median))
+	}
+	if oracles := len(scores) / len(f.Strategies); oracles > 1 {
+		for i, strategy := range f.Strategies {
+			p.linef("geometric mean\t%s\t%s", strategy, figure(math.Exp(logCosts[i]/float64(oracles))))
+		}
+	}
+	p.linef("\nPercent from the optimum, after so many seconds:")
+	for group := range slices.Chunk(scores, len(f.Strategies)) {
+		addCurves(p, group)
+	}
+	return p
+}
+
+// addCurves shows the curves of one oracle. All end at the same cost.
+func addCurves(p *page, scores []replay.Score) {
+	const shown = 8
+	widest := slices.MaxFunc(scores, func(a, b replay.Score) int { return len(a.Curve) - len(b.Curve) }).Curve
+	widest = widest[max(0, len(widest)-shown):]
+	header := scores[0].Oracle
+	for _, point := range widest {
+		header += "\t" + figure(point.Cost) + " s"
+	}
+	p.linef("\n%s", header)
+	for _, s := range scores {
+		row := "  " + s.Strategy
+		for i := len(s.Curve) - len(widest); i < len(s.Curve); i++ {
+			if row += "\t"; i >= 0 {
+				row += figure(math.Round(float64(s.Curve[i].Gap.Median)*10) / 10)
+			}
+		}
+		p.linef("%s", row)
+	}
+}
