@@ -29,6 +29,7 @@ func newAxes(inputs []Input) []axis {
 
 func newAxis(index int, in Input) axis {
 	a := axis{Input: in, index: index, ordered: !in.Categorical && len(in.Levels) != 2}
+	a.Integer = in.Integer || in.Categorical
 	mixed := true
 	if n := len(in.Levels); n > 0 {
 		a.Min, a.Max, a.Integer = in.Levels[0], in.Levels[n-1], true

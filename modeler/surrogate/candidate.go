@@ -7,6 +7,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+const (
+	// daring widens the predicted spread. With less, the search lingers on the
+	// first good plateau; with more, it is slow to finish a smooth descent.
+	daring = 1.9
+	// thrift is the power of the predicted cost that divides a score. It
+	// exceeds 1 to keep cost in the balance against the wider spread.
+	thrift = 1.5
+)
+
 // A profile is what scoring needs to know of a point. It is a sum over the
 // axes, so a mutant's follows from its parent's in a few steps.
 type profile struct {
@@ -60,7 +69,7 @@ func (s *search) term(j int, v float64) profile {
 		return t
 	}
 	a, n := &s.axes[j], len(s.losses.targets)
-	t := profile{make([]float64, n+len(s.hints.targets)), 1.5 * s.costSlopes[j] * a.position(v)}
+	t := profile{make([]float64, n+len(s.hints.targets)), thrift * s.costSlopes[j] * a.position(v)}
 	if a.mixed && !isRound(v) {
 		t.penalty += s.oddPenalty
 	}
@@ -96,7 +105,7 @@ func (s *search) tighten(c *candidate) {
 	s.factor.forward(c.covariances[:end], c.solved)
 	fresh := c.covariances[c.solved:end]
 	c.solved, c.variance = end, max(c.variance-floats.Dot(fresh, fresh), minVariance)
-	sd := 1.8 * math.Sqrt(c.variance*s.losses.amplitude)
+	sd := daring * math.Sqrt(c.variance*s.losses.amplitude)
 	c.score = c.weight * expectedImprovement(s.best-c.mean, sd)
 }
 

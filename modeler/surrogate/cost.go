@@ -2,17 +2,16 @@ package surrogate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // fitCost returns, for each axis, how much the log of the cost grows from its
 // first position to its last. It is a ridge regression, solved one slope at a
 // time, whose prior is that larger sizes cost a little more.
 func (m *Model) fitCost(data trainingSet) []float64 {
-	const sweeps = 8
-	ridge := 0.7
+	const sizeSlope, ridge, sweeps = 0.1, 0.7, 8
 	var measured [][]float64
 	var residuals []float64
 	for _, o := range data.observed {
@@ -27,7 +26,7 @@ func (m *Model) fitCost(data trainingSet) []float64 {
 	for j := range m.axes {
 		a := &m.axes[j]
 		if a.ordered {
-			priors[j] = 0.1
+			priors[j] = sizeSlope
 		}
 		columns[j] = make([]float64, len(measured))
 		if a.Categorical && len(a.Levels) > 2 {
@@ -39,7 +38,7 @@ func (m *Model) fitCost(data trainingSet) []float64 {
 		centre(columns[j])
 		floats.AddScaled(residuals, -priors[j], columns[j])
 	}
-	slopes := append([]float64(nil), priors...)
+	slopes := slices.Clone(priors)
 	for range sweeps {
 		for j, column := range columns {
 			step := (floats.Dot(column, residuals) - ridge*(slopes[j]-priors[j])) / (floats.Dot(column, column) + ridge)
@@ -48,8 +47,4 @@ func (m *Model) fitCost(data trainingSet) []float64 {
 		}
 	}
 	return slopes
-}
-
-func centre(values []float64) {
-	floats.AddConst(-stat.Mean(values, nil), values)
 }

@@ -25,7 +25,7 @@ type feature struct {
 // newFeatures returns the features of axes, those of one axis side by side.
 func newFeatures(axes []axis) []feature {
 	// The more inputs there are, the less each is expected to matter.
-	share := 1.0 / float64(max(len(axes), 4))
+	share := 1 / float64(max(len(axes), 6))
 	var features []feature
 	for i := range axes {
 		a := &axes[i]
@@ -34,7 +34,7 @@ func newFeatures(axes []axis) []feature {
 			features = append(features, feature{a, byIdentity, 0.6 * share})
 			continue
 		}
-		features = append(features, feature{a, byPosition, 3.0 * share}, feature{a, byNearness, 0.5 * share})
+		features = append(features, feature{a, byPosition, 3 * share}, feature{a, byNearness, 0.5 * share})
 		if a.mixed {
 			features = append(features, feature{a, byRoundness, 0.5 * share})
 		}

@@ -8,13 +8,18 @@ type adviser struct {
 
 // newAdviser fits hints, and trusts them as far as they agree with data.
 func (m *Model) newAdviser(hints []Observation, state []float64, data trainingSet) adviser {
-	// Losses take over from hints as they come in, and time is short for both.
-	a := adviser{process: newProcess(m.features, newTrainingSet(hints, int(float64(m.capacity())*0.5)), state)}
+	const (
+		steps    = 4 // of learning; hints never change, so only the first proposal takes them
+		credit   = 4 // observations that are assumed to agree
+		strength = 0.8
+		halfLife = 20 // observations
+	)
+	a := adviser{process: newProcess(m.features, newTrainingSet(hints, m.capacity()/2), state)}
 	if len(hints) == 0 {
 		return a
 	}
 	if state == nil {
-		for range 4 {
+		for range steps {
 			a.learn()
 		}
 	}
@@ -28,8 +33,8 @@ func (m *Model) newAdviser(hints []Observation, state []float64, data trainingSe
 		advice[i] = a.predict(scratch, distances)
 	}
 	seen := float64(len(advice))
-	agreement := (5.0 + seen*rankCorrelation(advice, data.targets)) / (5.0 + seen)
-	a.trust = 3.0 * max(agreement, 0) * 20.0 / (20.0 + seen)
+	agreement := (credit + seen*rankCorrelation(advice, data.targets)) / (credit + seen)
+	a.trust = strength * max(agreement, 0) * halfLife / (halfLife + seen)
 	return a
 }
 

@@ -33,7 +33,7 @@ func (p *process) learn() (quality float64) {
 	for f, g := range weights {
 		p.weights[f] = g.climb(p.weights[f], p.features[f].prior)
 	}
-	p.noise = noise.climb(p.noise, 0.007)
+	p.noise = noise.climb(p.noise, priorNoise)
 	p.condition()
 
 	const fewest = 5 // with fewer, the correlation is mostly chance
@@ -50,13 +50,13 @@ type gradient struct{ fit, complexity float64 }
 // climb returns the next value of a hyperparameter with a log-normal prior.
 // It is a Newton step in the log, with complexity standing in for curvature.
 func (g gradient) climb(value, prior float64) float64 {
-	precision := 0.6
+	const precision = 0.6 // of the prior
 	slope := value*(g.fit-g.complexity) - precision*math.Log(value/prior)
 	curvature := value*math.Abs(g.complexity) + precision
 	return value * math.Exp(max(-1, min(slope/curvature, 1)))
 }
 
-// state returns the logs of the hyperparameters, rounded to keep logs short.
+// state returns the logs of the hyperparameters, rounded to keep the record short.
 func (p *process) state() []float64 {
 	state := append([]float64{p.noise}, p.weights...)
 	for i, v := range state {

@@ -14,7 +14,7 @@ type Recipe struct {
 
 // Plan returns the recipe for the next pool.
 func Plan(h History) Recipe {
-	parents := 3
+	const parents = 3
 	r := Recipe{Random: 150, Mutants: 600}
 	if len(h.Observed) > 0 {
 		// Among many inputs a random point is slow to score and seldom good.
@@ -32,9 +32,10 @@ func Plan(h History) Recipe {
 // fill makes the pool, of at least need candidates if it can find them. The
 // mutants come in generations, each bred from the best candidates so far.
 func (s *search) fill(observed []Observation, r Recipe, need int, rng *rand.Rand) {
-	generations, survivors := 5, 5
-	brood := r.Mutants / (generations + 1)
+	const generations, survivors = 5, 5
+	brood := r.Mutants / (generations + 1) // the first has two shares
 
+	s.addBestHints()
 	s.breed(s.founders(observed, r.Around), 2*brood, rng)
 	for range r.Random {
 		s.add(s.draw(rng), nil)
@@ -44,7 +45,7 @@ func (s *search) fill(observed []Observation, r Recipe, need int, rng *rand.Rand
 	}
 	// In a sparse space most mutants are invalid, and in one that is nearly
 	// used up most draws have been seen.
-	s.topUp(max(need, r.Random+int(0.35*float64(r.Mutants))), rng)
+	s.topUp(max(need, r.Random+r.Mutants/3), rng)
 }
 
 // founders returns the parents of the first generation.
@@ -58,16 +59,21 @@ func (s *search) founders(observed []Observation, around []int) []*candidate {
 	if baseline := s.space.Baseline(); len(parents) == 0 && baseline != nil {
 		parents = append(parents, s.locate(baseline, nil))
 	}
-	for i, hint := range s.hints.observed {
-		if x := slices.Clone(hint.X); i < 5 && hint.succeeded() && s.space.Admit(x) {
+	return parents
+}
+
+func (s *search) addBestHints() {
+	const count = 5
+	for _, hint := range s.hints.observed[:min(count, len(s.hints.observed))] {
+		if x := slices.Clone(hint.X); hint.succeeded() && s.space.Admit(x) {
 			s.add(x, nil)
 		}
 	}
-	return parents
 }
 
 // breed adds the valid ones of count mutants of parents.
 func (s *search) breed(parents []*candidate, count int, rng *rand.Rand) {
+	const changeAnother = 0.45
 	if len(parents) == 0 || len(s.axes) == 0 {
 		return
 	}
@@ -75,7 +81,7 @@ func (s *search) breed(parents []*candidate, count int, rng *rand.Rand) {
 	for k := range count {
 		parent := parents[k%len(parents)]
 		x = append(x[:0], parent.x...)
-		for again := true; again; again = rng.Float64() < 0.45 {
+		for again := true; again; again = rng.Float64() < changeAnother {
 			a := &s.axes[rng.IntN(len(s.axes))]
 			x[a.index] = a.mutate(x[a.index], rng)
 		}

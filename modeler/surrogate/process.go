@@ -27,14 +27,16 @@ func covariance(r float64) (k, slope float64) {
 	return u + 1, -u * u
 }
 
-// priorVariance is the covariance at distance 0.
-const priorVariance = 2
+const (
+	priorVariance = 2 // the covariance at distance 0
+	priorNoise    = 0.007
+)
 
 // newProcess fits a process to data, with the hyperparameters in state or,
 // where that is nil, their priors.
 func newProcess(features []feature, data trainingSet, state []float64) *process {
 	n := len(data.observed)
-	p := &process{trainingSet: data, features: features, noise: 0.007, slope: newTriangle(n), factor: newTriangle(n)}
+	p := &process{trainingSet: data, features: features, noise: priorNoise, slope: newTriangle(n), factor: newTriangle(n)}
 	scratch := make(map[float64]int, n)
 	for i := range features {
 		p.tabulate(&features[i], scratch)

@@ -105,6 +105,12 @@ func TestThinKeepsTheBestAndTheLatest(t *testing.T) {
 	}
 }
 
+func TestFingerprintIgnoresTheSignOfZero(t *testing.T) {
+	if fingerprint([]float64{math.Copysign(0, -1)}) != fingerprint([]float64{0}) {
+		t.Error("-0 and 0 count as different points")
+	}
+}
+
 func TestEqualValuesShareARank(t *testing.T) {
 	if got, want := ranks([]float64{5, 1, 5, 9}), []float64{1.5, 0, 1.5, 3}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

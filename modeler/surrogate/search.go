@@ -56,13 +56,14 @@ func (m *Model) newSearch(losses *process, hints adviser, costSlopes []float64, 
 // oddPenalty expresses a prior for powers of two, which suit caches, vectors
 // and warps. It fades as observations come in, as in Hvarfner et al., πBO, 2022.
 func (m *Model) oddPenalty(observations int) float64 {
+	const strength, halfLife = 2.4, 25.0
 	mixed := 0.0
 	for i := range m.axes {
 		if m.axes[i].mixed {
 			mixed++
 		}
 	}
-	return 1.2 / math.Sqrt(max(mixed, 1)) * 2 * 25.0 / (25.0 + float64(observations))
+	return strength / math.Sqrt(max(mixed, 1)) * halfLife / (halfLife + float64(observations))
 }
 
 // add puts x in the pool, unless it is nil or has been seen.

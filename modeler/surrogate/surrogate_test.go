@@ -11,7 +11,7 @@ import (
 func square(v float64) float64 { return v * v }
 
 // tiling resembles a loop nest: tile sizes with a cache cliff, an unroll
-// factor, an optimisation level and flags. About one point in 10,000 is good.
+// factor, an optimisation level and flags.
 func tiling() problem {
 	tile, flag := levels(4, 8, 16, 32, 64, 128, 256, 512), between(0, 1)
 	return problem{
@@ -35,8 +35,8 @@ func TestTunesALoopNest(t *testing.T) {
 	for _, batch := range []int{1, 4} {
 		p := tiling()
 		p.batch = batch
-		if got := p.median(t, 120); got > 70 {
-			t.Errorf("batches of %d took %d evaluations, want at most 70", batch, got)
+		if got := p.median(t, 120); got > 50 {
+			t.Errorf("batches of %d took %d evaluations, want at most 50", batch, got)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // A trainingSet is the observations that a process is fitted to, best first.
@@ -18,7 +17,7 @@ type trainingSet struct {
 // capacity is how many observations a process may hold. Fitting takes time
 // in proportion to their cube, and to their square for each feature.
 func (m *Model) capacity() int {
-	const most, least, budget = 160, 32, 1.6e6
+	const most, least, budget = 160, 32, 1.3e6
 	work := 1.0
 	for _, f := range m.features {
 		work++
@@ -62,8 +61,7 @@ func thin(order []int, limit int) []int {
 	if len(order) <= limit {
 		return order
 	}
-	best := int(float64(limit) * 0.5)
-	latest := limit / 4
+	best, latest := limit/2, limit/4
 	isLatest := func(i int) bool { return i >= len(order)-latest }
 	room, rest := limit-best, len(order)-best
 	for _, i := range order[best:] {
@@ -85,9 +83,10 @@ func thin(order []int, limit int) []int {
 }
 
 // warp turns observations, best first, into targets of mean 0 and variance
-// about 1. Ranks resolve small gains but magnify noise on a plateau, and
-// losses do the opposite, so a target is the mean of the two.
+// near 1. Ranks resolve small gains but magnify noise on a plateau, and
+// losses do the opposite, so a target is a blend of the two.
 func warp(sorted []Observation) []float64 {
+	const rankShare = 0.35
 	losses := make([]float64, len(sorted))
 	good := 0
 	for ; good < len(sorted) && sorted[good].succeeded(); good++ {
@@ -107,42 +106,7 @@ func warp(sorted []Observation) []float64 {
 			losses[i] = min(loss, ceiling)
 		}
 	}
-	floats.Scale(1-0.65, targets)
-	floats.AddScaled(targets, 0.65, standardise(losses))
+	floats.Scale(rankShare, targets)
+	floats.AddScaled(targets, 1-rankShare, standardise(losses))
 	return targets
-}
-
-// standardise shifts and scales values, in place, to mean 0 and variance 1.
-func standardise(values []float64) []float64 {
-	mean, sd := stat.PopMeanStdDev(values, nil)
-	if !(sd > 1e-12) { // also NaN
-		clear(values)
-	} else {
-		floats.AddConst(-mean, values)
-		floats.Scale(1/sd, values)
-	}
-	return values
-}
-
-// ranks counts from 0. Equal values share their mean rank.
-func ranks(values []float64) []float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	result := make([]float64, len(values))
-	for i, v := range values {
-		first, _ := slices.BinarySearch(sorted, v)
-		last := first
-		for last+1 < len(sorted) && sorted[last+1] == v {
-			last++
-		}
-		result[i] = float64(first+last) / 2
-	}
-	return result
-}
-
-// rankCorrelation is Spearman's, or 0 where that is undefined.
-func rankCorrelation(a, b []float64) float64 {
-	if len(a) < 2 {
-		return 0
-	}
-	return floats.Dot(standardise(ranks(a)), standardise(ranks(b))) / float64(len(a))
 }

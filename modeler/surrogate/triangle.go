@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -41,7 +42,7 @@ func (t triangle) forward(b []float64, done int) {
 
 // solve returns (LLᵀ)⁻¹b.
 func (t triangle) solve(b []float64) []float64 {
-	x := append([]float64(nil), b...)
+	x := slices.Clone(b)
 	t.forward(x, 0)
 	for i := len(x) - 1; i >= 0; i-- {
 		x[i] /= t[i][i]
