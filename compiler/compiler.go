@@ -4,68 +4,101 @@ package compiler
 
 import (
 	"context"
-	"maps"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"sync"
+	"strconv"
+	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
 
 	"hone/events"
 	"hone/runner/hostlock"
+	"hone/runner/process"
+	"hone/runner/shell"
 	"hone/runner/workspace"
 )
 
-// A Compiler is the compiler stage of one host.
+// A Compiler is the compiler stage of one run on one host.
 type Compiler struct {
-	ledger events.Ledger
-	// waiting holds, by trial, the requests that no task has taken.
-	waiting map[int]*events.Request
+	Toolchain Toolchain
 
-	builder *builder
+	store   workspace.Store
+	cache   cache
+	lock    hostlock.Lock
+	benches chan *bench
+	flights singleflight.Group
+
+	script  *shell.Script
+	outputs []string
+	sources workspace.Tree
+	// sized is set when the artifact's size is the objective.
+	sized bool
+	// key is the hash of all that the run's builds share.
+	key string
+	// baseline is the identity of the baseline as this host built it, if it did.
+	baseline atomic.Pointer[string]
 }
 
-// New returns a compiler that keeps files in store and its index of builds in
-// cacheDir, and runs up to jobs builds at once below workDir.
-func New(store workspace.Store, cacheDir, workDir string, jobs int, lock hostlock.Lock) (*Compiler, error) {
-	b, err := newBuilder(store, cacheDir, workDir, jobs, lock)
-	return &Compiler{waiting: map[int]*events.Request{}, builder: b}, err
+// A bench is a place where one build at a time runs.
+type bench struct {
+	folder   *workspace.Copy
+	log      string
+	launcher process.Launcher
 }
 
-// Close ends the compiler's launchers. No task may be running.
-func (c *Compiler) Close() { c.builder.close() }
-
-// Fold implements events.Worker.
-func (c *Compiler) Fold(e events.Event) error {
-	if err := c.ledger.Fold(e); err != nil {
-		return err
+// New returns a compiler that runs up to jobs builds at once. The run's sources
+// must be in the site's store.
+func New(started *events.Started, site workspace.Site, jobs int, lock hostlock.Lock) (*Compiler, error) {
+	step := started.Experiment.Build
+	c := &Compiler{
+		store: site.Store, cache: cache{site.Builds, site.Store}, lock: lock, benches: make(chan *bench, jobs),
+		outputs: step.Outputs, sized: started.Experiment.Run.Objective == events.ArtifactSize,
 	}
-	switch body := e.Body.(type) {
-	case *events.Started:
-		c.builder.recipe = sync.OnceValues(func() (*recipe, error) { return newRecipe(body, c.builder.store) })
-	case *events.Request:
-		if c.ledger.Experiment.HasBuild() {
-			c.waiting[body.Trial] = body
-		}
-	case *events.Built:
-		delete(c.waiting, body.Trial)
+	for i := range jobs {
+		// The names are equally long, so that paths in outputs are too.
+		dir := filepath.Join(site.Work, fmt.Sprintf("build%03d", i))
+		c.benches <- &bench{folder: workspace.NewCopy(site.Store, dir), log: dir + ".log"}
 	}
-	return nil
+	var err error
+	if c.Toolchain, err = Inspect(&started.Experiment); err != nil {
+		return nil, err
+	}
+	c.key = workspace.Hash(slices.Concat([]string{started.Sources, c.Toolchain.Local, started.HostKind, step.Command, strconv.FormatBool(c.sized)}, step.Outputs, lastingEnvironment())...)
+	if c.script, err = shell.Parse(step.Command); err != nil {
+		return nil, err
+	}
+	if c.sources, err = site.Store.Tree(started.Sources); err != nil {
+		return nil, err
+	}
+	return c, os.MkdirAll(site.Builds, 0o700)
 }
 
-// Next implements events.Worker.
-func (c *Compiler) Next() events.Task {
-	if len(c.waiting) == 0 {
-		return nil
+// Close implements events.Worker.
+func (c *Compiler) Close() {
+	for range len(c.benches) {
+		(<-c.benches).launcher.Close()
 	}
-	request := c.waiting[slices.Min(slices.Collect(maps.Keys(c.waiting)))]
-	delete(c.waiting, request.Trial)
+}
+
+// HasBaseline reports whether this compiler has built the baseline itself.
+func (c *Compiler) HasBaseline() bool { return c.baseline.Load() != nil }
+
+// Task implements events.Worker.
+func (c *Compiler) Task(ledger *events.Ledger, assignment *events.Assignment) events.Task {
+	request := assignment.Request
 	j := job{trial: request.Trial, timeout: request.Timeout}
-	for _, input := range c.ledger.Inputs {
-		j.assignments = append(j.assignments, events.Assignments(c.ledger.Experiment.BuildVariables(request.Config, input)))
+	for _, input := range ledger.Inputs {
+		j.assignments = append(j.assignments, events.Assignments(ledger.Experiment.BuildVariables(request.Config, input)))
 	}
-	if baseline := c.ledger.Baseline(); baseline != nil {
-		j.baseline = baseline.Built
+	if own := c.baseline.Load(); own != nil && request.Trial != 0 {
+		j.baseline = *own
+	} else if request.Trial != 0 {
+		j.baseline = ledger.Baseline().Built.Identity
 	}
 	return func(ctx context.Context, report func(events.Body) error) error {
-		built, err := c.builder.build(ctx, j)
+		built, err := c.build(ctx, j)
 		if err != nil {
 			return err
 		}

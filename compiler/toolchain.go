@@ -1,8 +1,10 @@
 package compiler
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -23,50 +25,85 @@ var (
 	fleetingSetting = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|DISPLAY|WINDOWID|TERM.*|TMUX.*|SSH_.*|XDG_SESSION.*|SLURM_.*)=`)
 )
 
-// Toolchain returns a hash that changes when a program that the experiment's
-// commands use is replaced, or a variable that steers one changes. It runs
-// nothing, and the values of variables cannot be read back from it.
-func Toolchain(experiment *events.Experiment) (string, error) {
-	var tools, settings []string
+// A Toolchain is a pair of hashes of the programs that an experiment uses and
+// the variables that steer them. No value can be read back from them.
+type Toolchain struct {
+	// Portable covers the contents of the programs that the build names and of
+	// the C compiler, so hosts that build alike share it.
+	Portable string
+	// Local changes when any program that the commands might use on this host does.
+	Local string
+}
+
+// Inspect finds an experiment's toolchain on this host. It runs nothing.
+func Inspect(experiment *events.Experiment) (Toolchain, error) {
+	params := slices.Concat(experiment.Space.Params, experiment.Space.Inputs)
+	buildTools, buildSettings, err := uses(experiment.Build.Command, params)
+	if err != nil {
+		return Toolchain{}, err
+	}
+	tools, local, err := uses(experiment.Run.Command, params)
+	if err != nil {
+		return Toolchain{}, err
+	}
+	var portable []string
 	if experiment.HasBuild() {
-		tools = slices.Clone(commonTools)
+		buildTools = slices.Concat(buildTools, strings.Fields("cc "+os.Getenv("CC")+" "+os.Getenv("CXX")+" "+os.Getenv("FC")))
+		tools, local = slices.Concat(tools, buildTools, commonTools), append(local, buildSettings...)
 		for _, assignment := range os.Environ() {
 			if name, _, _ := strings.Cut(assignment, "="); toolSetting.MatchString(name) {
-				settings = append(settings, assignment)
-			}
-		}
-		tools = append(tools, strings.Fields(os.Getenv("CC")+" "+os.Getenv("CXX")+" "+os.Getenv("FC"))...)
-	}
-	params := slices.Concat(experiment.Space.Params, experiment.Space.Inputs)
-	env := shell.Environment(os.Environ(), "/", events.Assignments(space.Variables(params, space.Defaults(params))))
-	for _, command := range []string{experiment.Build.Command, experiment.Run.Command} {
-		script, err := shell.Parse(command)
-		if err != nil {
-			return "", err
-		}
-		tools = append(tools, script.Programs(env)...)
-		read, _ := script.Variables()
-		for _, name := range read {
-			isParam := slices.ContainsFunc(params, func(p space.Param) bool { return p.Variable() == name })
-			if assignment := name + "=" + os.Getenv(name); !isParam && !fleetingSetting.MatchString(assignment) {
-				settings = append(settings, assignment)
+				local = append(local, assignment)
+				if !strings.HasSuffix(name, "PATH") {
+					portable = append(portable, assignment)
+				}
 			}
 		}
 	}
-	for _, p := range params {
-		tools = append(tools, p.Labels...) // a parameter may choose the compiler
-	}
-	for _, tool := range tools {
+	for _, tool := range slices.Compact(slices.Sorted(slices.Values(tools))) {
 		if strings.Contains(tool, "/") && !filepath.IsAbs(tool) {
 			continue // part of the project, or built by it
 		}
-		path, _ := process.LookPath("/", env, tool) // most are not installed
+		path, _ := process.LookPath("/", os.Environ(), tool) // most are not installed
 		if info, err := os.Stat(path); err == nil {
-			settings = append(settings, fmt.Sprint(tool, path, info.Size(), info.ModTime().UnixNano()))
+			local = append(local, fmt.Sprint(tool, path, info.Size(), info.ModTime().UnixNano()))
+			if slices.Contains(buildTools, tool) {
+				content, _ := workspace.HashFile(path) // one that cannot be read counts by its name
+				portable = append(portable, tool+content)
+			}
 		}
 	}
-	slices.Sort(settings)
-	return workspace.Hash(settings...), nil
+	slices.Sort(portable)
+	slices.Sort(local)
+	return Toolchain{workspace.Hash(portable...), workspace.Hash(local...)}, nil
+}
+
+// uses lists the programs that a command may call, and the inherited variables that it reads.
+func uses(command string, params []space.Param) (tools, settings []string, err error) {
+	script, err := shell.Parse(command)
+	if err != nil {
+		return nil, nil, err
+	}
+	read, _ := script.Variables()
+	for _, name := range read {
+		isParam := false
+		for _, p := range params {
+			if p.Variable() == name {
+				tools, isParam = append(tools, p.Labels...), true // it may choose the compiler
+			}
+		}
+		if assignment := name + "=" + os.Getenv(name); !isParam && !fleetingSetting.MatchString(assignment) {
+			settings = append(settings, assignment)
+		}
+	}
+	env := shell.Environment(os.Environ(), "/", events.Assignments(space.Variables(params, space.Defaults(params))))
+	return append(tools, script.Programs(env)...), settings, nil
+}
+
+// Version returns how this host's C compiler describes itself, or "".
+func Version(ctx context.Context) string {
+	output, _ := exec.CommandContext(ctx, "cc", "--version").Output() // there need not be one
+	line, _, _ := strings.Cut(string(output), "\n")
+	return line
 }
 
 // buildEnvironment fixes the date that compilers see, so that __TIME__ does

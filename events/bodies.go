@@ -15,6 +15,8 @@ type Started struct {
 	Toolchain string `msgpack:"toolchain,omitempty"`
 	// HostKind describes the processor that all samples come from.
 	HostKind string `msgpack:"host_kind,omitempty"`
+	// Deployed is set when the stages are processes of a deployment.
+	Deployed bool   `msgpack:"deployed,omitempty"`
 	Hints    []Hint `msgpack:"hints,omitempty"`
 }
 
@@ -32,10 +34,37 @@ type Session struct {
 	Host     string `msgpack:"host,omitempty"`
 	Limits   Limits `msgpack:"limits"`
 	// FileBudget is the experiment file's budget, which flags may override.
-	FileBudget float64 `msgpack:"file_budget_s,omitempty"`
+	FileBudget float64  `msgpack:"file_budget_s,omitempty"`
+	Capacity   Capacity `msgpack:"capacity"`
+}
+
+// Capacity says who works on a run. It is logged again whenever that changes.
+type Capacity struct {
 	// Runners and Builders say how many rounds and builds can go on at once.
 	Runners  int `msgpack:"runners"`
 	Builders int `msgpack:"builders"`
+	// The rest is set only on a deployment. SpareBuilders counts the builds that
+	// can go on beyond one for each runner's host.
+	SpareBuilders int `msgpack:"spare_builders,omitempty"`
+	// Hosts names the runners' hosts.
+	Hosts []string `msgpack:"hosts,omitempty"`
+	// OtherRuns counts the runs that share them.
+	OtherRuns int `msgpack:"other_runs,omitempty"`
+	// Platforms lists those of the deciding stages.
+	Platforms []string `msgpack:"platforms,omitempty"`
+}
+
+// Claim gives a build or a round to one worker of a deployment. The log holds
+// one claim for each attempt, so of workers that race only one gets it.
+type Claim struct {
+	// By is the compiler, and Job a trial; or the runner, and Job a round.
+	By      Stage  `msgpack:"by"`
+	Job     int    `msgpack:"job"`
+	Attempt int    `msgpack:"attempt"`
+	Worker  string `msgpack:"worker"`
+	Host    string `msgpack:"host"`
+	// Lost says that the previous attempt ended without a word.
+	Lost bool `msgpack:"lost,omitempty"`
 }
 
 // Clock gives the time spent on the run so far, pauses left out.
@@ -81,6 +110,8 @@ const (
 	PhasePlayoff  Phase = "playoff"
 	PhaseMinimise Phase = "minimise"
 	PhaseConfirm  Phase = "confirm"
+	// PhaseCalibrate runs the baseline on a host that has joined, at any time.
+	PhaseCalibrate Phase = "calibrate"
 )
 
 // Request makes a configuration a trial, and has it built. Trials count from
@@ -109,13 +140,15 @@ const (
 	// Unchecked is a baseline whose output gives nothing to compare.
 	Unchecked Status = "unchecked"
 	// Skipped fills a slot whose trial failed or was cut earlier in the round,
-	// and Exhausted one for which an oracle has no sample left. Neither ran.
+	// Abandoned one whose round lost its host, and Exhausted one for which an
+	// oracle has no sample left. None of these ran.
+	Abandoned Status = "abandoned"
 	Skipped   Status = "skipped"
 	Exhausted Status = "exhausted"
 )
 
 // Ran reports whether a sample with this status was really taken.
-func (s Status) Ran() bool { return s != Skipped && s != Exhausted }
+func (s Status) Ran() bool { return s != Skipped && s != Abandoned && s != Exhausted }
 
 // Failed reports whether the status rules its trial out.
 func (s Status) Failed() bool { return s != "" && s != OK && s != Cut && s.Ran() }
@@ -133,6 +166,8 @@ type Built struct {
 	Seconds float64 `msgpack:"seconds"`
 	Cached  bool    `msgpack:"cached,omitempty"`
 	Detail  string  `msgpack:"detail,omitempty"`
+	// Toolchain is the hash of the programs that built it on a deployment.
+	Toolchain string `msgpack:"toolchain,omitempty"`
 }
 
 // Round orders passes, to be run in a row on one host. A pass takes one sample
@@ -141,6 +176,8 @@ type Round struct {
 	Round  int   `msgpack:"round"`
 	Phase  Phase `msgpack:"phase"`
 	Passes []int `msgpack:"passes"`
+	// Host, if set, is the only one that may run the round.
+	Host string `msgpack:"host,omitempty"`
 	// Warmups is the number of leading passes that do not count.
 	Warmups int `msgpack:"warmups,omitempty"`
 	// Reference is the trial that the other one is compared with, in the
@@ -173,10 +210,12 @@ func (r *Round) Duel() Duel {
 type Sample struct {
 	Round int `msgpack:"round"`
 	// Slot is the position in the round: pass times inputs, plus input.
-	Slot   int    `msgpack:"slot"`
-	Trial  int    `msgpack:"trial"`
-	Input  int    `msgpack:"input,omitempty"`
-	Warmup bool   `msgpack:"warmup,omitempty"`
+	Slot   int  `msgpack:"slot"`
+	Trial  int  `msgpack:"trial"`
+	Input  int  `msgpack:"input,omitempty"`
+	Warmup bool `msgpack:"warmup,omitempty"`
+	// Host is empty when it is the session's.
+	Host   string `msgpack:"host,omitempty"`
 	Status Status `msgpack:"status"`
 	// Value is the objective: positive when the status is OK or Cut, else zero.
 	Value     float64 `msgpack:"value"`
@@ -196,9 +235,11 @@ type Estimate struct {
 	Round  int             `msgpack:"round"`
 	Trials []TrialEstimate `msgpack:"trials"`
 	// Noise is the standard deviation of one pass's loss, and Drift the loss
-	// that the host's changing speed added to this round.
+	// that this round's host added, against the host of the first round then.
 	Noise float64 `msgpack:"noise"`
 	Drift float64 `msgpack:"drift,omitempty"`
+	// Host is that of the samples, if any of them counted.
+	Host string `msgpack:"host,omitempty"`
 	// Outliers lists the round's passes that lie far from their trial's others.
 	Outliers []int    `msgpack:"outliers,omitempty"`
 	Verdict  *Verdict `msgpack:"verdict,omitempty"`

@@ -45,11 +45,23 @@ const (
 	Supervisor   Stage = "supervisor"
 )
 
+// The stages by their nature.
+var (
+	DecidingStages = []Stage{Generator, Modeler, Selector, Statistician}
+	WorkingStages  = []Stage{Compiler, Runner}
+)
+
 // Kind implements Body.
 func (*Started) Kind() Kind { return "started" }
 
 // Kind implements Body.
 func (*Session) Kind() Kind { return "session" }
+
+// Kind implements Body.
+func (*Capacity) Kind() Kind { return "capacity" }
+
+// Kind implements Body.
+func (*Claim) Kind() Kind { return "claim" }
 
 // Kind implements Body.
 func (*Clock) Kind() Kind { return "clock" }
@@ -83,13 +95,15 @@ func (*Finished) Kind() Kind { return "finished" }
 
 // prototypes holds an empty body of each kind.
 var prototypes = []Body{
-	&Started{}, &Session{}, &Clock{}, &Demand{}, &Pool{}, &Shortlist{},
+	&Started{}, &Session{}, &Capacity{}, &Claim{}, &Clock{}, &Demand{}, &Pool{}, &Shortlist{},
 	&Request{}, &Built{}, &Round{}, &Sample{}, &Estimate{}, &Finished{},
 }
 
 // Stage returns the stage that writes events of this kind.
 func (e Event) Stage() Stage {
-	switch e.Body.(type) {
+	switch body := e.Body.(type) {
+	case *Claim:
+		return body.By
 	case *Pool:
 		return Generator
 	case *Shortlist:
@@ -110,6 +124,8 @@ func (e Event) Stage() Stage {
 // each stage and key, so work that is done twice counts once.
 func (e Event) Key() string {
 	switch body := e.Body.(type) {
+	case *Claim:
+		return strconv.Itoa(body.Job) + "-" + strconv.Itoa(body.Attempt)
 	case *Built:
 		return strconv.Itoa(body.Trial)
 	case *Sample:

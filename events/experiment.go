@@ -2,6 +2,7 @@ package events
 
 import (
 	"slices"
+	"strings"
 
 	"hone/events/space"
 )
@@ -35,6 +36,20 @@ type Experiment struct {
 	Space space.Spec `msgpack:"space"`
 	Build BuildStep  `msgpack:"build"`
 	Run   RunStep    `msgpack:"run"`
+	Hosts HostFilter `msgpack:"hosts"`
+}
+
+// A HostFilter says which runners of a deployment may take samples.
+type HostFilter struct {
+	// CPU is text that the processor's description must contain, in any letter case.
+	CPU string `msgpack:"cpu,omitempty"`
+	// Labels must all be among the runner's.
+	Labels []string `msgpack:"labels,omitempty"`
+}
+
+// AdmitsCPU reports whether a processor's description meets the filter.
+func (f HostFilter) AdmitsCPU(cpu string) bool {
+	return strings.Contains(strings.ToLower(cpu), strings.ToLower(f.CPU))
 }
 
 // A BuildStep turns a configuration into files. Without a command there is no

@@ -11,52 +11,6 @@ import (
 	"hone/events/space"
 )
 
-// A Trial is a configuration that a run has taken up, and what is known of it.
-type Trial struct {
-	ID     int
-	Config space.Config
-	// Built is nil until the build ends, and for good when there is no build.
-	Built *Built
-	// Subject is the trial whose samples stand for this one: itself, or an
-	// earlier trial that the program cannot tell from it. It is nil until the
-	// build ends. The fields below are kept on the subject only.
-	Subject *Trial
-
-	// Status is empty until the first estimate or a failed build.
-	Status Status
-	Loss   float64
-	Spread float64
-	Count  int
-	// Exhausted is set when an oracle has no more samples of the trial.
-	Exhausted bool
-
-	samples int
-	wall    float64
-}
-
-// Resolved reports whether the trial has a first result.
-func (t *Trial) Resolved() bool { return t.Subject != nil && t.Subject.Status != "" }
-
-// SampleSeconds returns the mean wall time of the trial's samples.
-func (t *Trial) SampleSeconds() float64 {
-	if t.Subject == nil || t.Subject.samples == 0 {
-		return 0
-	}
-	return t.Subject.wall / float64(t.Subject.samples)
-}
-
-// BuildSeconds returns the time that the trial's build took.
-func (t *Trial) BuildSeconds() float64 {
-	if t.Built == nil {
-		return 0
-	}
-	return t.Built.Seconds
-}
-
-// CostFloor is the time in seconds below which costs count as equal. Shorter
-// ones are mostly jitter, which must not steer a search.
-const CostFloor = 0.1
-
 // A Ledger holds the facts of a run that every stage needs. The zero value is
 // ready to fold a log.
 type Ledger struct {
@@ -69,6 +23,12 @@ type Ledger struct {
 	Rounds []*Round
 	// Ranking holds the subjects whose status is OK, lowest loss first.
 	Ranking []*Trial
+	// Open holds the builds and rounds that lack a result, oldest first.
+	// Completed is the one that the latest event closed, if any.
+	Open      []*Assignment
+	Completed *Assignment
+	// Drifts holds the latest drift of each calibrated host.
+	Drifts map[string]float64
 	// References holds the baseline's samples whose outputs define the right answer.
 	References []*Sample
 
@@ -95,11 +55,20 @@ func (l *Ledger) fold(body Body) error {
 	if _, opens := body.(*Started); opens != (l.Started == nil) {
 		return errOutOfPlace
 	}
+	l.Completed = nil
 	switch b := body.(type) {
 	case *Started:
-		l.Started, l.Inputs, l.subjects = b, space.Combinations(b.Experiment.Space.Inputs), map[string]*Trial{}
+		l.Started, l.Inputs = b, space.Combinations(b.Experiment.Space.Inputs)
+		l.subjects, l.Drifts = map[string]*Trial{}, map[string]float64{}
 	case *Session:
 		l.Session = *b
+		for _, assignment := range l.Open {
+			assignment.Paused = true
+		}
+	case *Capacity:
+		l.Session.Capacity = *b
+	case *Claim:
+		l.foldClaim(b)
 	case *Clock:
 		l.Active = max(l.Active, b.Active)
 	case *Request:
@@ -109,21 +78,29 @@ func (l *Ledger) fold(body Body) error {
 		trial := &Trial{ID: b.Trial, Config: b.Config}
 		if !l.Experiment.HasBuild() {
 			trial.Subject = trial
+		} else {
+			l.Open = append(l.Open, &Assignment{Stage: Compiler, ID: b.Trial, Request: b})
 		}
 		l.Trials = append(l.Trials, trial)
 	case *Built:
-		if !l.knows(b.Trial) || l.Trials[b.Trial].Subject != nil {
+		assignment := l.Assignment(Compiler, b.Trial)
+		if assignment == nil {
 			return errOutOfPlace
 		}
+		l.close(assignment)
 		l.foldBuilt(b)
 	case *Round:
-		if b.Round != len(l.Rounds) || !l.knows(b.Reference) || !l.knows(b.Passes...) {
+		if b.Round != len(l.Rounds) || !l.knows(b.Reference) || !l.knows(b.Passes...) || len(b.Passes) == 0 {
 			return errOutOfPlace
 		}
-		l.Rounds = append(l.Rounds, b)
+		l.Rounds, l.Open = append(l.Rounds, b), append(l.Open, &Assignment{Stage: Runner, ID: b.Round, Round: b})
 	case *Sample:
-		if !l.knowsRound(b.Round) || !l.knows(b.Trial) || b.Input < 0 || b.Input >= len(l.Inputs) {
+		assignment := l.Assignment(Runner, b.Round)
+		if assignment == nil || b.Slot != len(assignment.Samples) || !l.knows(b.Trial) || b.Input != b.Slot%len(l.Inputs) {
 			return errOutOfPlace
+		}
+		if assignment.Samples = append(assignment.Samples, b); len(assignment.Samples) == l.Slots(assignment.Round) {
+			l.close(assignment)
 		}
 		l.foldSample(b)
 	case *Estimate:
@@ -138,14 +115,12 @@ func (l *Ledger) knows(trials ...int) bool {
 	return !slices.ContainsFunc(trials, func(id int) bool { return id < 0 || id >= len(l.Trials) })
 }
 
-func (l *Ledger) knowsRound(round int) bool { return round >= 0 && round < len(l.Rounds) }
-
 func (l *Ledger) foldBuilt(b *Built) {
 	trial := l.Trials[b.Trial]
-	trial.Built, trial.Subject = b, trial
+	trial.Built, trial.Subject, trial.Losses = b, trial, 0
 	if !b.Cached {
 		l.Builds++
-		l.Active += b.Seconds / float64(max(l.Session.Builders, 1))
+		l.Active += b.Seconds / float64(max(l.Session.Capacity.Builders, 1))
 	}
 	if b.Status != OK {
 		trial.Status = b.Status
@@ -178,23 +153,25 @@ func (l *Ledger) foldSample(b *Sample) {
 	}
 	if b.Status.Ran() {
 		l.Samples++
-		l.Active += b.Wall / float64(max(l.Session.Runners, 1))
+		l.Active += b.Wall / float64(max(l.Session.Capacity.Runners, 1))
 		trial.samples++
 		trial.wall += b.Wall
 	}
 }
 
 func (l *Ledger) foldEstimate(b *Estimate) error {
-	if !l.knowsRound(b.Round) {
+	if b.Round < 0 || b.Round >= len(l.Rounds) {
 		return errOutOfPlace
 	}
-	l.Noise = b.Noise
+	if l.Noise = b.Noise; b.Host != "" {
+		l.Drifts[b.Host] = b.Drift
+	}
 	for _, estimate := range b.Trials {
 		if !l.knows(estimate.Trial) || math.IsNaN(estimate.Loss) {
 			return errOutOfPlace
 		}
 		trial := l.Trials[estimate.Trial]
-		if trial.Status == OK {
+		if trial.Losses = 0; trial.Status == OK {
 			rank := l.rank(trial)
 			l.Ranking = slices.Delete(l.Ranking, rank, rank+1)
 		}
@@ -239,15 +216,6 @@ func (l *Ledger) Leader() *Trial {
 
 // PassSeconds returns the wall time of one pass of a trial.
 func (l *Ledger) PassSeconds(t *Trial) float64 { return t.SampleSeconds() * float64(len(l.Inputs)) }
-
-// Slots returns the number of samples in a round.
-func (l *Ledger) Slots(r *Round) int { return len(r.Passes) * len(l.Inputs) }
-
-// Blank returns the sample of a round's slot, with no result filled in.
-func (l *Ledger) Blank(r *Round, slot int) *Sample {
-	pass := slot / len(l.Inputs)
-	return &Sample{Round: r.Round, Slot: slot, Trial: r.Passes[pass], Input: slot % len(l.Inputs), Warmup: pass < r.Warmups}
-}
 
 // LossOf turns a value of the objective into a loss.
 func (l *Ledger) LossOf(value float64) float64 {

@@ -33,11 +33,11 @@ type Decider interface {
 
 // A Worker is a stage that acts on the world.
 type Worker interface {
-	// Fold absorbs e, as a Decider does.
-	Fold(e Event) error
-	// Next takes a task that the log calls for and has no result of, or
-	// returns nil. It hands out each task once, and tasks may run at once.
-	Next() Task
+	// Task returns the work that an open assignment calls for. The task keeps
+	// no hold on the ledger, and several may run at once.
+	Task(ledger *Ledger, assignment *Assignment) Task
+	// Close frees what the worker holds. No task may be running.
+	Close()
 }
 
 // A Task does one piece of work and reports each result as it has it. An error

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -78,7 +79,7 @@ func (x *csvExport) row(seq uint64, phase events.Phase, sample *events.Sample, o
 			textCell(input), string(sample.Status), numberCell(sample.Value), x.Experiment.Run.Objective.Unit(),
 			strconv.FormatBool(sample.Warmup), strconv.FormatBool(outlier), goal,
 			numberCell(sample.Wall), numberCell(sample.CPU), numberCell(float64(sample.PeakBytes)), numberCell(trial.BuildSeconds()),
-			textCell(x.Session.Host), textCell(sample.Detail),
+			textCell(cmp.Or(sample.Host, x.Session.Host)), textCell(sample.Detail),
 		}))
 }
 

@@ -86,7 +86,9 @@ func (s *Summary) Fold(e events.Event) error {
 	case *events.Request:
 		s.Phase = body.Phase
 	case *events.Round:
-		s.Phase = body.Phase
+		if body.Phase != events.PhaseCalibrate {
+			s.Phase = body.Phase
+		}
 	case *events.Built:
 		s.noteFailure(body.Trial, body.Status, body.Detail)
 	case *events.Sample:

@@ -111,7 +111,7 @@ func (r *Recording) Search(ctx context.Context, protocol Protocol, strategy stri
 			return nil, err
 		}
 	}
-	session := &events.Session{Limits: events.Limits{Evaluations: protocol.Evaluations}, Runners: protocol.Workers, Builders: protocol.Workers}
+	session := &events.Session{Limits: events.Limits{Evaluations: protocol.Evaluations}, Capacity: events.Capacity{Runners: protocol.Workers, Builders: protocol.Workers}}
 	score := &scorer{world: &oracleWorld{r, protocol.AllSamples, map[int]int{}}, protocol: protocol, open: map[int][]*events.Sample{}, charged: map[int]bool{}}
 	observe := func(e events.Event) bool { return score.observe(e) && ctx.Err() == nil }
 	if err := errors.Join(score.simulation.Run(started, session, score.world, observe), ctx.Err()); err != nil {

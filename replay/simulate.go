@@ -28,31 +28,27 @@ type Simulation struct {
 	drivers []*stages.Driver
 	seq     uint64
 	stopped bool
-	// waiting holds requests and rounds that no worker has taken.
-	waiting []events.Body
+	// running holds each worker's job; an idle one's has no assignment.
 	running []simulatedJob
 }
 
 type simulatedJob struct {
-	ends    float64
-	results []events.Body
+	assignment *events.Assignment
+	ends       float64
+	results    []events.Body
 }
 
 // Run simulates a run until it finishes or observe, which gets each event once
 // the ledger has folded it, returns false.
 func (s *Simulation) Run(started *events.Started, session *events.Session, world World, observe func(events.Event) bool) error {
 	s.world, s.observe, s.drivers = world, observe, stages.Drivers()
+	s.running = make([]simulatedJob, session.Capacity.Runners)
 	err := errors.Join(s.append(events.Event{Body: started}), s.append(events.Event{Step: 1, Body: session}))
 	for err == nil {
 		if err = s.decide(); err != nil || s.stopped {
 			break
 		}
-		for len(s.waiting) > 0 && len(s.running) < session.Runners {
-			s.running, s.waiting = append(s.running, s.start(s.waiting[0])), s.waiting[1:]
-		}
-		if len(s.running) == 0 {
-			return errors.New("the simulation is stuck: no stage has anything to do")
-		}
+		s.assign()
 		err = s.finishEarliest()
 	}
 	return err
@@ -70,14 +66,6 @@ func (s *Simulation) append(e events.Event) error {
 	for _, driver := range s.drivers {
 		if err := driver.Fold(e); err != nil {
 			return err
-		}
-	}
-	switch e.Body.(type) {
-	case *events.Round:
-		s.waiting = append(s.waiting, e.Body)
-	case *events.Request:
-		if s.Ledger.Experiment.HasBuild() {
-			s.waiting = append(s.waiting, e.Body)
 		}
 	}
 	s.stopped = !s.observe(e) || s.Ledger.Finished != nil
@@ -100,31 +88,54 @@ func (s *Simulation) decide() error {
 	return nil
 }
 
-func (s *Simulation) start(order events.Body) simulatedJob {
-	job := simulatedJob{ends: s.Now}
-	switch body := order.(type) {
-	case *events.Request:
-		built := s.world.Build(s.Ledger.Trials[body.Trial])
-		job.ends, job.results = job.ends+built.Seconds, append(job.results, built)
-	case *events.Round:
-		for slot := range s.Ledger.Slots(body) {
-			sample := s.Ledger.Blank(body, slot)
-			s.world.Sample(s.Ledger.Trials[sample.Trial], sample)
-			job.ends, job.results = job.ends+sample.Wall, append(job.results, sample)
+// assign gives each open assignment to an idle worker that may take it.
+func (s *Simulation) assign() {
+	hosts := s.Ledger.Session.Capacity.Hosts
+	for _, assignment := range s.Ledger.Open {
+		if slices.ContainsFunc(s.running, func(job simulatedJob) bool { return job.assignment == assignment }) {
+			continue
 		}
+		for worker := range s.running {
+			host := ""
+			if len(hosts) > 0 {
+				host = hosts[worker]
+			}
+			if s.running[worker].assignment == nil && (assignment.Round == nil || s.Ledger.MayRun(assignment.Round, host)) {
+				s.running[worker] = s.start(assignment, host)
+				break
+			}
+		}
+	}
+}
+
+func (s *Simulation) start(assignment *events.Assignment, host string) simulatedJob {
+	job := simulatedJob{assignment: assignment, ends: s.Now}
+	if assignment.Round == nil {
+		built := s.world.Build(s.Ledger.Trials[assignment.ID])
+		job.ends, job.results = job.ends+built.Seconds, append(job.results, built)
+		return job
+	}
+	for slot := range s.Ledger.Slots(assignment.Round) {
+		sample := s.Ledger.Blank(assignment.Round, slot)
+		sample.Host = host
+		s.world.Sample(s.Ledger.Trials[sample.Trial], sample)
+		job.ends, job.results = job.ends+sample.Wall, append(job.results, sample)
 	}
 	return job
 }
 
 func (s *Simulation) finishEarliest() error {
-	earliest := 0
-	for i, job := range s.running {
-		if job.ends < s.running[earliest].ends {
-			earliest = i
+	earliest := -1
+	for worker, job := range s.running {
+		if job.assignment != nil && (earliest < 0 || job.ends < s.running[earliest].ends) {
+			earliest = worker
 		}
 	}
+	if earliest < 0 {
+		return errors.New("the simulation is stuck: no stage has anything to do")
+	}
 	job := s.running[earliest]
-	s.running, s.Now = slices.Delete(s.running, earliest, earliest+1), job.ends
+	s.running[earliest], s.Now = simulatedJob{}, job.ends
 	for _, result := range job.results {
 		if err := s.append(events.Event{Body: result}); err != nil {
 			return err

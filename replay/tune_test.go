@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -20,8 +21,10 @@ type synthetic struct {
 	noise float64
 	// drift scales the n-th sample.
 	drift func(n int) float64
-	rng   *rand.Rand
-	taken int
+	// slowdowns names the hosts, if there are several.
+	slowdowns map[string]float64
+	rng       *rand.Rand
+	taken     int
 }
 
 func (w *synthetic) Build(trial *events.Trial) *events.Built {
@@ -30,6 +33,9 @@ func (w *synthetic) Build(trial *events.Trial) *events.Built {
 
 func (w *synthetic) Sample(trial *events.Trial, sample *events.Sample) {
 	value := w.truth(trial.Config) * math.Exp(w.noise*w.rng.NormFloat64())
+	if sample.Host != "" {
+		value *= w.slowdowns[sample.Host]
+	}
 	if w.taken++; w.drift != nil {
 		value *= w.drift(w.taken)
 	}
@@ -57,7 +63,8 @@ func (c tuning) run(t *testing.T, seed uint64) *tuned {
 	t.Helper()
 	started := &events.Started{Logic: stages.Logic, Settings: events.Settings{Job: events.JobTune, Strategy: c.strategy, Seed: seed}}
 	started.Experiment = events.Experiment{Space: c.spec, Run: events.RunStep{Objective: events.Metric}}
-	session := &events.Session{Platform: stages.Platform(), Limits: c.limits, Runners: max(c.workers, 1), Builders: 1}
+	session := &events.Session{Platform: stages.Platform(), Limits: c.limits, Capacity: events.Capacity{Runners: max(c.workers, len(c.world.slowdowns), 1), Builders: 1}}
+	session.Capacity.Hosts = slices.Sorted(maps.Keys(c.world.slowdowns))
 	c.world.rng = rand.New(rand.NewPCG(seed, 99))
 	var simulation Simulation
 	result := &tuned{}
@@ -250,5 +257,30 @@ func TestVerifyFindsTheFirstChangedDecision(t *testing.T) {
 	r.log[1].Body.(*events.Session).Platform = "another"
 	if _, err := Verify(r.source); err == nil || !strings.Contains(err.Error(), "Floating point differs between platforms") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASlowerTwinBiasesNothing(t *testing.T) {
+	t.Parallel()
+	found, claims := 0, 0
+	for seed := range uint64(100) {
+		fast := float64(1 + seed%49)
+		c := tuning{spec: variants(50), limits: events.Limits{Samples: 350}}
+		c.world = synthetic{truth: flat, noise: 0.02, slowdowns: map[string]float64{"a": 1.4, "b": 1, "c": 1.15}}
+		if c.run(t, seed).Finished.Outcome != events.Tie {
+			claims++
+		}
+		c.world.truth = func(c space.Config) float64 {
+			if c[0] == fast {
+				return 0.9
+			}
+			return 1
+		}
+		if r := c.run(t, seed); r.Finished.Outcome == events.Better && r.best()[0] == fast && math.Abs(r.Finished.Verdict.Speedup.Estimate*0.9-1) < 0.03 {
+			found++
+		}
+	}
+	if t.Logf("of 100 runs, %d claim a false gain and %d find a true one", claims, found); claims > 5 || found < 95 {
+		t.Fail()
 	}
 }

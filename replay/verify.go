@@ -76,11 +76,13 @@ func abridge(e events.Event) string {
 }
 
 func likelyCause(ledger *events.Ledger) string {
-	switch {
-	case ledger.Logic != stages.Logic:
+	if ledger.Logic != stages.Logic {
 		return fmt.Sprintf("\nThe run used version %d of the deciding stages and this hone has version %d, so this need not be damage.", ledger.Logic, stages.Logic)
-	case ledger.Session.Platform != stages.Platform():
-		return fmt.Sprintf("\nThe run was on %q and this is %q. Floating point differs between platforms, so this need not be damage.", ledger.Session.Platform, stages.Platform())
+	}
+	for _, platform := range append([]string{ledger.Session.Platform}, ledger.Session.Capacity.Platforms...) {
+		if platform != stages.Platform() {
+			return fmt.Sprintf("\nThe run was on %q and this is %q. Floating point differs between platforms, so this need not be damage.", platform, stages.Platform())
+		}
 	}
 	return ""
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -31,8 +32,8 @@ type checker struct {
 	// names and paths list the outputs that are compared.
 	names, paths []string
 	answers      map[int]*answer // by input
-	// learned counts the baseline's runs that the answers come from.
-	learned int
+	// learned holds the baseline's runs that the answers come from.
+	learned map[string]bool
 }
 
 // An answer is what the baseline gives on one input.
@@ -44,7 +45,7 @@ type answer struct {
 func newChecker(s *sampler) (*checker, error) {
 	settings := s.experiment.Run.Check
 	c := &checker{
-		sampler: s, answers: map[int]*answer{},
+		sampler: s, answers: map[int]*answer{}, learned: map[string]bool{},
 		rules: output.Rules{Metric: s.metric, Relative: settings.Relative, Absolute: settings.Absolute},
 		names: append([]string{"standard output", "standard error"}, settings.Files...),
 		paths: []string{s.stdout, s.stderr},
@@ -68,8 +69,7 @@ func newChecker(s *sampler) (*checker, error) {
 
 // catchUp learns from the baseline's runs that another process took.
 func (c *checker) catchUp(references []*events.Sample) error {
-	for c.learned < len(references) {
-		sample := references[c.learned]
+	for _, sample := range references {
 		if err := c.learn(sample.Input, sample.Outputs); err != nil {
 			return err
 		}
@@ -78,6 +78,10 @@ func (c *checker) catchUp(references []*events.Sample) error {
 }
 
 func (c *checker) learn(input int, hashes []string) error {
+	key := fmt.Sprint(input, hashes)
+	if c.learned[key] {
+		return nil
+	}
 	known := c.answers[input]
 	if known == nil {
 		known = &answer{hashes: hashes}
@@ -86,7 +90,6 @@ func (c *checker) learn(input int, hashes []string) error {
 		}
 		c.answers[input] = known
 	}
-	c.learned++
 	for i, hash := range hashes {
 		if hash != known.hashes[i] {
 			if err := known.references[i].Learn(c.store.Path(hash)); err != nil {
@@ -94,6 +97,7 @@ func (c *checker) learn(input int, hashes []string) error {
 			}
 		}
 	}
+	c.learned[key] = true
 	return nil
 }
 
@@ -131,7 +135,7 @@ func (c *checker) check(ctx context.Context, slot slot, command process.Command)
 			return err
 		}
 	}
-	if slot.closesCalibration || known != nil && mismatch != "" && !sample.Warmup {
+	if slot.closesBaseline || known != nil && mismatch != "" && !sample.Warmup {
 		return c.review(sample)
 	}
 	return nil

@@ -19,7 +19,7 @@ import (
 type sampler struct {
 	experiment *events.Experiment
 	store      workspace.Store
-	launcher   *process.Launcher
+	launcher   process.Launcher
 	script     *shell.Script
 	metric     *regexp.Regexp
 	checker    *checker
@@ -29,14 +29,18 @@ type sampler struct {
 	stdout, stderr string
 }
 
-func newSampler(started *events.Started, store workspace.Store, dir string, launcher *process.Launcher) (*sampler, error) {
+func newSampler(started *events.Started, site workspace.Site) (*sampler, error) {
+	store, dir := site.Store, filepath.Join(site.Work, "run")
 	s := &sampler{
-		experiment: &started.Experiment, store: store, launcher: launcher,
+		experiment: &started.Experiment, store: store,
 		folder: workspace.NewCopy(store, filepath.Join(dir, "project")),
 		stdout: filepath.Join(dir, "stdout"), stderr: filepath.Join(dir, "stderr"),
 	}
 	step := &started.Experiment.Run
-	var err error
+	err := os.MkdirAll(dir, 0o700)
+	if err != nil {
+		return nil, err
+	}
 	if s.script, err = shell.Parse(step.Command); err != nil {
 		return nil, err
 	}

@@ -37,14 +37,25 @@ func (s *Selector) total() price {
 }
 
 func (s *Selector) left() price {
-	return s.total().minus(price{s.ledger.Active, float64(s.ledger.Samples)})
+	ordered := s.ledger.Samples
+	for _, assignment := range s.ledger.Open {
+		if assignment.Round != nil {
+			ordered += s.ledger.Slots(assignment.Round) - len(assignment.Samples)
+		}
+	}
+	return s.total().minus(price{s.ledger.Active, float64(ordered)})
+}
+
+// spread returns the price of n rounds, of which up to most go on at once.
+func (s *Selector) spread(round price, n float64, most int) price {
+	return price{round.seconds * math.Ceil(n/float64(min(s.ledger.Session.Capacity.Runners, most))), round.samples * n}
 }
 
 // pass returns the price of one pass of a trial, which may be nil.
 func (s *Selector) pass(trial *events.Trial) price {
 	cost := price{sampleOverhead, 1}.times(float64(len(s.ledger.Inputs)))
 	if trial != nil {
-		cost.seconds += s.ledger.PassSeconds(trial)
+		cost.seconds += s.ledger.PassSeconds(trial) * float64(1+s.ledger.Session.Capacity.OtherRuns)
 	}
 	return cost
 }
@@ -68,7 +79,8 @@ func (s *Selector) confirmReserve() price {
 		return price{}
 	}
 	pair := s.pass(s.ledger.Baseline()).plus(s.pass(s.ledger.Leader()))
-	return pair.times(30).atMost(s.total().times(0.2)).atLeast(pair.times(7)).plus(price{seconds: 0.2})
+	most := mostAtOnce[events.PhaseConfirm]
+	return s.spread(pair, 30, most).atMost(s.total().times(0.2)).atLeast(s.spread(pair, 7, most)).plus(price{seconds: 0.2})
 }
 
 // minimiseTests guesses how many configurations minimising the leader takes.
@@ -81,7 +93,7 @@ func (s *Selector) minimiseTests() int {
 }
 
 func (s *Selector) minimiseReserve() price {
-	test := s.buildPrice().plus(s.pass(s.ledger.Leader()).times(6))
+	test := s.buildPrice().plus(s.spread(s.pass(s.ledger.Leader()).times(2), 3, mostAtOnce[events.PhaseMinimise]))
 	return test.times(float64(s.minimiseTests())).atMost(s.total().times(0.12))
 }
 
@@ -90,14 +102,14 @@ func (s *Selector) spare() price {
 	if s.ledger.Settings.Job != events.JobTune {
 		return s.left()
 	}
-	playoff := s.pass(s.ledger.Leader()).times(40).atMost(s.total().times(0.08))
+	playoff := s.spread(s.pass(s.ledger.Leader()), 40, mostAtOnce[events.PhasePlayoff]).atMost(s.total().times(0.08))
 	return s.left().minus(playoff).minus(s.minimiseReserve()).minus(s.confirmReserve())
 }
 
 // allowance is how many more configurations the search may take up.
 func (s *Selector) allowance() int {
 	waiting := float64(s.building + len(s.ready))
-	if !s.spare().covers(s.buildPrice().plus(s.firstPrice().times(waiting + 1))) {
+	if !s.spare().covers(s.buildPrice().plus(s.spread(s.firstPrice(), waiting+1, math.MaxInt))) {
 		return 0
 	}
 	limit := s.ledger.Session.Limits.Evaluations

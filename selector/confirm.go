@@ -32,6 +32,22 @@ func (s *Selector) settle() events.Body {
 	return s.confirm(candidate.Subject)
 }
 
+// mostAtOnce bounds the rounds of a phase that are in flight together, since
+// each is ordered without knowing what the others will show.
+var mostAtOnce = map[events.Phase]int{events.PhasePlayoff: 4, events.PhaseMinimise: 4, events.PhaseConfirm: 16}
+
+// alongside returns one more round of the comparison under way, for a free host.
+func (s *Selector) alongside() events.Body {
+	if len(s.open) == 0 || len(s.open) >= min(s.ledger.Session.Capacity.Runners, mostAtOnce[s.phase]) {
+		return nil
+	}
+	next, isRound := s.settle().(*events.Round)
+	if latest := s.open[len(s.open)-1]; !isRound || next.Phase != latest.Phase || next.Phase != events.PhasePlayoff && next.Duel() != latest.Duel() {
+		return nil
+	}
+	return next
+}
+
 // winner returns the trial to minimise and confirm, or nil if none looks better
 // than the baseline.
 func (s *Selector) winner() *events.Trial {

@@ -25,12 +25,14 @@ const (
 
 // A race keeps account of the samples that repeat earlier ones.
 type race struct {
-	// open holds the unfinished rounds that are not a trial's first.
-	open map[int]bool
+	// repeats holds the unfinished rounds that are not a trial's first.
+	repeats map[int]bool
 	// searched and repeated are the seconds spent on each.
 	searched, repeated float64
-	// fresh counts the first rounds since the last repeat.
-	fresh         int
+	// fresh counts, by host, the first rounds since its last repeat. The latest
+	// was on lastHost.
+	fresh         map[string]int
+	lastHost      string
 	playoffPasses int
 }
 
@@ -38,42 +40,55 @@ func passCost(ledger *events.Ledger, trial *events.Trial) float64 {
 	return max(ledger.PassSeconds(trial), events.CostFloor)
 }
 
-func (r *race) foldResult(ledger *events.Ledger, round *events.Round) {
+func roundCost(ledger *events.Ledger, round *events.Round) float64 {
 	var cost float64
 	for _, trial := range round.Passes {
 		cost += passCost(ledger, ledger.Trials[trial])
 	}
-	if !r.open[round.Round] {
-		r.searched += cost
-		r.fresh++
-		return
-	}
-	delete(r.open, round.Round)
-	r.repeated, r.fresh = r.repeated+cost, 0
+	return cost
+}
+
+func (r *race) foldRepeat(ledger *events.Ledger, round *events.Round) {
+	r.repeats[round.Round], r.fresh[round.Host] = true, 0
+	r.repeated += roundCost(ledger, round)
 	if round.Phase == events.PhasePlayoff {
 		r.playoffPasses += len(round.Passes)
 	}
 }
 
+func (r *race) foldResult(ledger *events.Ledger, round *events.Round, host string) {
+	if !r.repeats[round.Round] && round.Phase != events.PhaseCalibrate {
+		r.searched += roundCost(ledger, round)
+		r.fresh[host]++
+		r.lastHost = host
+	}
+	delete(r.repeats, round.Round)
+}
+
 // repeat returns a round that measures the leader again during the search,
-// with the rivals that might really be ahead of it, or nil.
+// with the rivals that might really be ahead of it, or nil. It goes to the host
+// that has just become free, whose drift it then shows.
 func (s *Selector) repeat() *events.Round {
-	leader := s.ledger.Leader()
-	if leader == nil || s.ledger.Settings.FixedSamples > 0 || s.race.fresh == 0 || len(s.race.open) > 0 {
+	leader, host := s.ledger.Leader(), s.race.lastHost
+	if leader == nil || s.ledger.Settings.FixedSamples > 0 || s.race.fresh[host] == 0 {
 		return nil
 	}
 	funds := repeatShare*s.race.searched - s.race.repeated
 	if funds < passCost(&s.ledger, leader) {
 		return nil
 	}
-	rivals := s.rivals(leader, 2, 3, 0.2)
-	if len(rivals) == 0 && s.race.fresh < driftInterval {
+	var rivals []*events.Trial
+	if len(s.race.repeats) == 0 {
+		rivals = s.rivals(leader, 2, 3, 0.2)
+	}
+	if len(rivals) == 0 && s.race.fresh[host] < driftInterval || funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
 		return nil
 	}
-	if funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
-		return nil
+	round := s.heat(events.PhaseSearch, append(rivals, leader), s.spare())
+	if round != nil {
+		round.Host = host
 	}
-	return s.heat(events.PhaseSearch, append(rivals, leader), s.spare())
+	return round
 }
 
 // playoff returns a round between the leader and its rivals, or nil when more

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"math"
 	"slices"
 
 	"hone/events"
@@ -19,16 +20,16 @@ const (
 // then times them one after another. Nothing then depends on which build ends
 // first. Several hosts are each given new work as they become free.
 func (s *Selector) search() events.Body {
-	runners := s.ledger.Session.Runners
-	inFlight := s.building + len(s.ready) + s.openRounds
-	room := runners - inFlight
-	if runners == 1 {
-		if room = s.batchWidth() - inFlight; s.openRounds > 0 || s.draining {
+	runners := s.ledger.Session.Capacity.Runners
+	inFlight := s.building + len(s.ready) + len(s.open)
+	room, batched := runners+s.buildsAhead()-inFlight, runners == 1
+	if batched {
+		if room = s.batchWidth() - inFlight; len(s.open) > 0 || s.draining {
 			room = 0
 		}
 	}
 	allowed := s.allowance()
-	fresh := inFlight == 0 || runners > 1
+	fresh := inFlight == 0 || !batched
 
 	if room > 0 && fresh && allowed > 0 {
 		if repeat := s.repeat(); repeat != nil {
@@ -38,7 +39,7 @@ func (s *Selector) search() events.Body {
 	if room > 0 && allowed > 0 && len(s.queue) > 0 {
 		return s.request(s.queue[0], events.PhaseSearch)
 	}
-	if len(s.ready) > 0 && s.openRounds < runners && (runners > 1 || s.building == 0) {
+	if len(s.ready) > 0 && len(s.open) < runners && (!batched || s.building == 0) {
 		if s.spare().covers(s.firstPrice()) {
 			return s.firstRound(s.ready[0])
 		}
@@ -47,6 +48,16 @@ func (s *Selector) search() events.Body {
 		return &events.Demand{Count: min(max(room, s.lookahead()), allowed)}
 	}
 	return nil
+}
+
+// buildsAhead is how many builds beyond one for each runner keep all busy.
+func (s *Selector) buildsAhead() int {
+	capacity := &s.ledger.Session.Capacity
+	if capacity.SpareBuilders == 0 || !s.ledger.Experiment.HasBuild() {
+		return 0
+	}
+	buildsPerPass := s.ledger.Baseline().BuildSeconds() / passCost(&s.ledger, s.ledger.Leader())
+	return min(capacity.SpareBuilders, int(math.Ceil(float64(capacity.Runners)*buildsPerPass)))
 }
 
 // batchWidth is how many configurations one host takes up at once. A wider
@@ -61,7 +72,7 @@ func (s *Selector) batchWidth() int {
 	if modelled && max(baseline.BuildSeconds(), events.CostFloor) < max(s.ledger.PassSeconds(s.ledger.Leader()), events.CostFloor)/2 {
 		return 1
 	}
-	return max(s.ledger.Session.Builders, 1)
+	return max(s.ledger.Session.Capacity.Builders, 1)
 }
 
 // lookahead is how many configurations to ask for at once. One more result
@@ -93,12 +104,22 @@ func (s *Selector) firstRound(trial int) *events.Round {
 // trials that are furthest behind, so drift falls on all alike.
 func (s *Selector) record() events.Body {
 	const roundSize = 32
-	if !s.idle() {
+	free := s.ledger.Session.Capacity.Runners - len(s.open)
+	if free <= 0 {
 		return nil
+	}
+	busy := map[int]bool{}
+	for _, round := range s.open {
+		for _, trial := range round.Passes {
+			busy[trial] = true
+		}
 	}
 	fewest := s.ledger.Settings.FixedSamples
 	var behind []int
 	for _, trial := range s.ledger.Ranking {
+		if busy[trial.ID] {
+			continue
+		}
 		if trial.Count < fewest {
 			fewest, behind = trial.Count, behind[:0]
 		}
@@ -110,6 +131,6 @@ func (s *Selector) record() events.Body {
 		return nil
 	}
 	round := s.round(events.PhaseRecord, behind)
-	round.Passes = behind[:min(len(behind), roundSize)]
+	round.Passes = behind[:min((len(behind)+free-1)/free, roundSize)]
 	return round
 }

@@ -32,8 +32,9 @@ type Selector struct {
 	noneLeft  bool
 	building  int
 	// ready holds the trials that wait for their first round, in order.
-	ready      []int
-	openRounds int
+	ready []int
+	// open holds the rounds that have no estimate yet.
+	open []*events.Round
 	// draining is set once a batch's rounds have begun.
 	draining bool
 
@@ -46,7 +47,7 @@ type Selector struct {
 
 // New returns a selector that has folded nothing.
 func New() *Selector {
-	return &Selector{race: race{open: map[int]bool{}}, verdicts: map[events.Duel]*events.Verdict{}}
+	return &Selector{race: race{fresh: map[string]int{}, repeats: map[int]bool{}}, verdicts: map[events.Duel]*events.Verdict{}}
 }
 
 // Fold implements events.Decider.
@@ -100,6 +101,11 @@ func (s *Selector) foldBuilt(trial *events.Trial) {
 	if trial.Built != nil {
 		s.race.searched += max(trial.BuildSeconds(), events.CostFloor)
 	}
+	s.enqueue(trial)
+}
+
+// enqueue makes a trial wait for its first round, if it needs one.
+func (s *Selector) enqueue(trial *events.Trial) {
 	if s.phase == events.PhaseSearch && trial.Subject == trial && trial.Status == "" {
 		at, _ := slices.BinarySearch(s.ready, trial.ID)
 		s.ready = slices.Insert(s.ready, at, trial.ID)
@@ -107,20 +113,25 @@ func (s *Selector) foldBuilt(trial *events.Trial) {
 }
 
 func (s *Selector) foldRound(round *events.Round) {
+	if s.open = append(s.open, round); round.Phase == events.PhaseCalibrate {
+		return
+	}
 	s.enter(round.Phase)
-	s.openRounds++
 	if at := slices.Index(s.ready, round.Passes[0]); at >= 0 {
 		s.ready = slices.Delete(s.ready, at, at+1)
 		s.draining = len(s.ready) > 0
 	} else if round.Phase != events.PhaseBaseline {
-		s.race.open[round.Round] = true
+		s.race.foldRepeat(&s.ledger, round)
 	}
 }
 
 func (s *Selector) foldEstimate(estimate *events.Estimate) {
 	round := s.ledger.Rounds[estimate.Round]
-	s.openRounds--
-	s.race.foldResult(&s.ledger, round)
+	s.open = slices.DeleteFunc(s.open, func(other *events.Round) bool { return other == round })
+	s.race.foldResult(&s.ledger, round, estimate.Host)
+	if round.Phase == events.PhaseSearch {
+		s.enqueue(s.ledger.Trials[round.Passes[0]]) // if its host was lost
+	}
 	if verdict := estimate.Verdict; verdict != nil {
 		s.verdicts[round.Duel()] = verdict
 	}
@@ -131,7 +142,7 @@ func (s *Selector) foldEstimate(estimate *events.Estimate) {
 
 // Decide implements events.Decider.
 func (s *Selector) Decide() events.Body {
-	if s.ledger.Session.Runners == 0 || s.ledger.Finished != nil {
+	if s.ledger.Session.Capacity.Runners == 0 || s.ledger.Finished != nil {
 		return nil
 	}
 	if reason := s.symptoms.fatal(&s.ledger); reason != "" {
@@ -146,6 +157,9 @@ func (s *Selector) Decide() events.Body {
 		}
 		if !s.ledger.Baseline().Resolved() {
 			return s.measureBaseline()
+		}
+		if round := s.calibrate(); round != nil {
+			return round
 		}
 	}
 	if s.phase == "" || s.phase == events.PhaseBaseline || s.phase == events.PhaseSearch {
@@ -163,7 +177,7 @@ func (s *Selector) Decide() events.Body {
 		}
 	case events.JobTune:
 		if !s.idle() {
-			return nil
+			return s.alongside()
 		}
 		if next := s.settle(); next != nil {
 			return next
@@ -173,7 +187,7 @@ func (s *Selector) Decide() events.Body {
 	return s.conclude()
 }
 
-func (s *Selector) idle() bool { return !s.demanding && s.building == 0 && s.openRounds == 0 }
+func (s *Selector) idle() bool { return !s.demanding && s.building == 0 && len(s.open) == 0 }
 
 func failure(reason string) events.Body {
 	return &events.Finished{Outcome: events.Failed, Reason: reason}
@@ -187,6 +201,23 @@ func (s *Selector) measureBaseline() events.Body {
 	round := s.round(events.PhaseBaseline, make([]int, warmups+baselinePasses-1))
 	round.Warmups = warmups
 	return round
+}
+
+// calibrate returns a round of the baseline for a host whose speed is unknown, or nil.
+func (s *Selector) calibrate() *events.Round {
+	for _, host := range s.ledger.Session.Capacity.Hosts {
+		if _, known := s.ledger.Drifts[host]; !known && !s.awaits(host) && s.left().covers(s.pass(s.ledger.Baseline()).times(2)) {
+			round := s.round(events.PhaseCalibrate, []int{0, 0})
+			round.Host = host
+			return round
+		}
+	}
+	return nil
+}
+
+// awaits reports whether a round is open that only this host may run.
+func (s *Selector) awaits(host string) bool {
+	return slices.ContainsFunc(s.open, func(round *events.Round) bool { return round.Host == host })
 }
 
 func (s *Selector) request(config space.Config, phase events.Phase) *events.Request {
@@ -203,7 +234,7 @@ func (s *Selector) round(phase events.Phase, passes []int) *events.Round {
 	if len(passes) > 1 {
 		s.random().Shuffle(len(passes), func(i, j int) { passes[i], passes[j] = passes[j], passes[i] })
 	}
-	if baseline := s.ledger.Baseline(); baseline != nil && phase != events.PhaseBaseline && round.Timeout == 0 {
+	if baseline := s.ledger.Baseline(); baseline != nil && baseline.Resolved() && round.Timeout == 0 {
 		round.Timeout = usualLimit(s.ledger.PassSeconds(baseline), 10)
 	}
 	return round

@@ -31,7 +31,11 @@ func (y *symptoms) foldSample(ledger *events.Ledger, sample *events.Sample) {
 	case trial == ledger.Baseline():
 		if sample.Status.Failed() && y.baselineFault == "" {
 			variables := ledger.Experiment.RunVariables(trial.Config, ledger.Inputs[sample.Input])
-			y.baselineFault = describeFault(baselineHeadline(sample.Status), variables, ledger.Experiment.Run.Command, sample.Detail)
+			headline := baselineHeadline(sample.Status)
+			if sample.Host != "" {
+				headline = "on " + sample.Host + ", " + headline
+			}
+			y.baselineFault = describeFault(headline, variables, ledger.Experiment.Run.Command, sample.Detail)
 		}
 	case trial.Status != "":
 	case sample.Status == events.WrongOutput:

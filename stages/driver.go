@@ -1,8 +1,8 @@
 // Package stages puts hone's six stages to work on a log.
 //
 // A [Driver] steps one deciding stage; live runs, simulations and replays all
-// use it. A [Host] runs drivers and workers on a JetStream log, and [RunLocal]
-// sets up a whole run in one process.
+// use it. A [Host] runs stages on a JetStream log, and [Run] carries out a
+// whole run, in this process or on a deployment.
 package stages
 
 import (

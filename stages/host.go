@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -14,57 +15,75 @@ import (
 	"hone/runner/hostlock"
 )
 
-// A Host runs stages on a log until the run finishes. The stages share one
-// subscription and nothing else.
-type Host struct {
-	Log     events.Log
-	Lock    hostlock.Lock
-	Logger  *zap.Logger
-	Drivers []*Driver
-	Workers []events.Worker
-	// Session is logged once the stored events are folded. No stage acts before it.
-	Session events.Session
-	// Began is when this session started to spend the budget.
-	Began time.Time
-	// Observe gets every event before any stage does.
-	Observe func(events.Event) error
+// A Role is a stage's part in one run.
+type Role interface {
+	// Fold absorbs the next event.
+	Fold(e events.Event) error
+	// Act is called whenever the role has folded all events that have come,
+	// and when its host is poked.
+	Act(ctx context.Context) error
 }
 
-// inboxSize lets the feed run ahead of a stage while it folds a stored log.
+// A Host runs roles on a log until the run finishes. They share one
+// subscription and nothing else.
+type Host struct {
+	Log    events.Log
+	Lock   hostlock.Lock
+	Logger *zap.Logger
+	// Observe, if set, gets every event before any role does.
+	Observe func(events.Event) error
+
+	inboxes []*inbox
+	group   *errgroup.Group
+}
+
+// inboxSize lets the feed run ahead of a role while it folds a stored log.
 const inboxSize = 256
 
-// An inbox is one stage's view of the log.
+// An inbox is one role's view of the log.
 type inbox struct {
+	role   Role
 	events chan events.Event
-	// start is the position from which the stage may act.
-	start uint64
+	pokes  chan struct{}
+}
+
+// Add gives the host a role. It must not be running yet.
+func (h *Host) Add(role Role) {
+	h.inboxes = append(h.inboxes, &inbox{role, make(chan events.Event, inboxSize), make(chan struct{}, 1)})
+}
+
+// Poke makes each role act, because something outside the log has changed.
+func (h *Host) Poke() {
+	for _, in := range h.inboxes {
+		select {
+		case in.pokes <- struct{}{}:
+		default:
+		}
+	}
 }
 
 var errFinished = errors.New("the run has finished")
 
 // Run returns nil when the run has finished. However it ends, no task is left
-// running, and Observe has seen every event that was stored.
+// running, and Observe has seen every event that the server can still give.
 func (h *Host) Run(ctx context.Context) error {
 	head, err := h.Log.Head(ctx)
 	if err != nil {
 		return err
 	}
 	group, working := errgroup.WithContext(ctx)
-	var inboxes []inbox
-	host := func(loop func(inbox) error) {
-		in := inbox{make(chan events.Event, inboxSize), head + 1}
-		inboxes = append(inboxes, in)
-		group.Go(func() error { return loop(in) })
-	}
-	host(func(in inbox) error { return h.supervise(working, in) })
-	for _, driver := range h.Drivers {
-		host(func(in inbox) error { return h.decide(working, in, driver) })
-	}
-	for _, worker := range h.Workers {
-		host(func(in inbox) error { return h.work(working, in, worker, group) })
+	h.group = group
+	supervised := slices.ContainsFunc(h.inboxes, func(in *inbox) bool { return isSupervisor(in.role) })
+	for _, in := range h.inboxes {
+		// Beside a supervisor, no stage acts before the new session is logged.
+		start := head
+		if supervised && !isSupervisor(in.role) {
+			start++
+		}
+		group.Go(func() error { return in.loop(working, start) })
 	}
 
-	// The feed outlives the stages, to take in what they stored last.
+	// The feed outlives the roles, to take in what they stored last.
 	feeding, stopFeed := context.WithCancel(context.WithoutCancel(ctx))
 	var observed atomic.Uint64
 	var feedErr error
@@ -72,11 +91,13 @@ func (h *Host) Run(ctx context.Context) error {
 	go func() {
 		defer close(fed)
 		feedErr = h.Log.Follow(feeding, func(e events.Event) error {
-			if err := h.Observe(e); err != nil {
-				return err
+			if h.Observe != nil {
+				if err := h.Observe(e); err != nil {
+					return err
+				}
 			}
 			observed.Store(e.Seq)
-			for _, in := range inboxes {
+			for _, in := range h.inboxes {
 				select {
 				case in.events <- e:
 				case <-working.Done():
@@ -96,12 +117,16 @@ func (h *Host) Run(ctx context.Context) error {
 	})
 
 	err = group.Wait()
-	if errors.Is(err, errFinished) {
-		return h.drain(feeding, &observed, fed)
+	if finished := errors.Is(err, errFinished); finished && h.Observe != nil {
+		return h.drain(ctx, &observed, fed)
+	} else if finished {
+		return nil
 	}
-	brief, cancel := context.WithTimeout(feeding, time.Second)
-	defer cancel()
-	_ = h.drain(brief, &observed, fed) // the next session takes in the rest
+	if h.Observe != nil {
+		brief, cancel := context.WithTimeout(feeding, 500*time.Millisecond)
+		defer cancel()
+		_ = h.drain(brief, &observed, fed) // the next session takes in the rest
+	}
 	return err
 }
 
@@ -120,69 +145,45 @@ func (h *Host) drain(ctx context.Context, observed *atomic.Uint64, fed <-chan st
 	return err
 }
 
-// loop folds events, and lets a stage act whenever it has folded all that have come.
-func (in inbox) loop(ctx context.Context, fold func(events.Event) error, act func() error) error {
-	for {
+// loop lets the role act only from position start on.
+func (in *inbox) loop(ctx context.Context, start uint64) error {
+	for seen := uint64(0); ; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
+		case <-in.pokes:
 		case e := <-in.events:
-			if err := fold(e); err != nil {
+			if err := in.role.Fold(e); err != nil {
 				return err
 			}
 			if _, finished := e.Body.(*events.Finished); finished {
 				return errFinished
 			}
-			if e.Seq >= in.start && len(in.events) == 0 {
-				if err := act(); err != nil {
-					return err
-				}
-			}
+			seen = e.Seq
 		}
-	}
-}
-
-func (h *Host) decide(ctx context.Context, in inbox, driver *Driver) error {
-	awaited := 0
-	return in.loop(ctx, driver.Fold, func() error {
-		if driver.step < awaited {
-			return nil
-		}
-		if driver.costly() {
-			release, err := h.Lock.Shared(ctx)
-			if err != nil {
+		if seen >= max(start, 1) && len(in.events) == 0 {
+			if err := in.role.Act(ctx); err != nil {
 				return err
 			}
-			defer release()
 		}
-		e, decided := driver.Decide()
-		if !decided {
-			return nil
-		}
-		awaited = e.Step + 1
-		return h.append(ctx, e)
-	})
+	}
 }
 
-func (h *Host) work(ctx context.Context, in inbox, worker events.Worker, group *errgroup.Group) error {
-	report := func(body events.Body) error { return h.append(ctx, events.Event{Body: body}) }
-	return in.loop(ctx, worker.Fold, func() error {
-		for task := worker.Next(); task != nil; task = worker.Next() {
-			group.Go(func() error { return task(ctx, report) })
-		}
-		return nil
-	})
-}
-
-// append accepts that an event is stored already: the stage goes on from the
-// stored one when it folds it.
-func (h *Host) append(ctx context.Context, e events.Event) error {
+// Append stores an event, and reports false if the log had one in its place
+// already. A stage then goes on from the stored one, when it folds it.
+func (h *Host) Append(ctx context.Context, e events.Event) (bool, error) {
 	seq, err := h.Log.Append(ctx, e)
-	if entry := h.Logger.Check(zap.DebugLevel, "append"); entry != nil {
-		entry.Write(zap.Uint64("seq", seq), zap.String("stage", string(e.Stage())), zap.String("kind", string(e.Body.Kind())), zap.Error(err))
-	}
 	if errors.Is(err, events.ErrDuplicate) {
-		return nil
+		return false, nil
 	}
+	if entry := h.Logger.Check(zap.DebugLevel, "stored"); entry != nil && err == nil {
+		entry.Write(zap.Uint64("seq", seq), zap.String("kind", string(e.Body.Kind())), zap.String("key", e.Key()))
+	}
+	return err == nil, err
+}
+
+// Report appends a worker's result.
+func (h *Host) Report(ctx context.Context, body events.Body) error {
+	_, err := h.Append(ctx, events.Event{Body: body})
 	return err
 }

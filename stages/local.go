@@ -1,136 +1,81 @@
 package stages
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"syscall"
-	"time"
-
-	"go.uber.org/zap"
+	"runtime"
 
 	"hone/compiler"
 	"hone/events"
-	"hone/events/archive"
-	"hone/events/honefile"
 	"hone/events/jetlog"
 	"hone/runner"
-	"hone/runner/hostlock"
 	"hone/runner/workspace"
 	"hone/stages/project"
 )
 
-// An Order asks for a run of a project's experiment.
-type Order struct {
+// maxDefaultBuilders bounds a batch, as wider ones learn too little from each sample.
+const maxDefaultBuilders = 8
+
+// DefaultJobs is how many builds a host runs at once unless told otherwise.
+func DefaultJobs() int { return min(runtime.NumCPU(), maxDefaultBuilders) }
+
+// Local is the venue that has the server and all six stages in this process.
+type Local struct {
 	Project project.Project
-	File    *honefile.File
-	// Settings and Limits that are zero keep the values of a run that is
-	// resumed, and otherwise take their defaults.
-	Settings  events.Settings
-	SeedGiven bool
-	Limits    events.Limits
-	Hints     []events.Hint
-	// New starts a run even if one could be resumed.
-	New bool
-
-	Logger *zap.Logger
-	// Notify tells the user whether a run is resumed, and Observe gets each of
-	// its events, from the first.
-	Notify  func(string)
-	Observe func(events.Event) error
+	// Jobs is the number of builds at once, or 0 for the default.
+	Jobs int
 }
 
-// RunLocal carries out an order with the server and all six stages in this
-// process. It returns the run, which is sealed if the error is nil.
-func RunLocal(ctx context.Context, order *Order) (project.Run, error) {
-	run, err := runLocal(ctx, order)
-	// JetStream reports a full disk only as a time-out.
-	full := errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
-	if full || err != nil && ctx.Err() == nil && workspace.CheckRoom(order.Project.State()) != nil {
-		order.Logger.Info("the disk is full", zap.Error(err))
-		err = fmt.Errorf("the disk that holds %s is full; free some space and run the same command again, as no stored sample is lost", order.Project.State())
-	} else if errors.Is(err, jetlog.ErrDamaged) {
-		err = fmt.Errorf("%w; %s holds the events that can be read, and --new starts another run", err, run.Path)
-	}
-	return run, err
-}
+// Deployed implements Venue.
+func (Local) Deployed() bool { return false }
 
-func runLocal(ctx context.Context, order *Order) (project.Run, error) {
-	began, p := time.Now(), order.Project
-	release, err := p.Lock(ctx)
-	if err != nil {
-		return project.Run{}, err
-	}
-	defer release()
-	if err := errors.Join(workspace.RemoveAll(p.State("work")), workspace.CheckRoom(p.State())); err != nil {
-		return project.Run{}, err
-	}
-	defer func() { _ = workspace.RemoveAll(p.State("work")) }() // the next session tries again
-	store, err := workspace.OpenStore(p.State("cache", "files"))
-	if err != nil {
-		return project.Run{}, err
-	}
-	plan, err := makePlan(order, store)
-	if err != nil {
-		return project.Run{}, err
-	}
-	file, err := archive.Continue(plan.run.Path)
-	if err != nil {
-		return plan.run, err
-	}
-	defer func() { _ = file.Close() }() // all that matters was synced
-
-	host := &Host{Lock: hostlock.For(hostlock.Host()), Logger: order.Logger, Drivers: Drivers(), Session: plan.session, Began: began}
-	host.Observe = func(e events.Event) error { return errors.Join(file.Add(e), order.Observe(e)) }
-	builds, err := compiler.New(store, p.State("cache", "builds"), p.State("work"), plan.session.Builders, host.Lock)
-	if err != nil {
-		return plan.run, err
-	}
-	defer builds.Close()
-	runs, err := runner.New(store, p.State("work"), host.Lock)
-	if err != nil {
-		return plan.run, err
-	}
-	defer runs.Close()
-	host.Workers = []events.Worker{builds, runs}
-
-	stream := p.State("streams", plan.run.ID)
-	if err := hostEmbedded(ctx, host, stream, plan.started, file.Count()); err != nil {
-		return plan.run, err
-	}
-	sealed := project.Run{ID: plan.run.ID, Path: plan.run.SealedPath()}
-	if err := file.Seal(sealed.Path); err != nil {
-		return plan.run, err
-	}
-	// The stream goes only once the archive is known to read back whole.
-	if err := sealed.Read(func(events.Event) error { return nil }); err != nil {
-		return sealed, err
-	}
-	return sealed, os.RemoveAll(stream)
-}
-
-// hostEmbedded runs host on the stream in dir, which must hold at least the
-// archived number of events. An empty stream is opened with started.
-func hostEmbedded(ctx context.Context, host *Host, dir string, started *events.Started, archived uint64) error {
-	server, err := jetlog.Embed(dir, host.Logger)
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	if host.Log, err = jetlog.Open(ctx, server.JetStream, started.Run); err != nil {
-		return err
-	}
-	head, err := host.Log.Head(ctx)
+// Describe implements Venue.
+func (Local) Describe(_ context.Context, started *events.Started, earlier *events.Ledger) (string, error) {
+	toolchain, err := compiler.Inspect(&started.Experiment)
+	started.HostKind, started.Toolchain = runner.HostKind(), toolchain.Local
 	switch {
-	case err != nil:
-		return err
-	case head < archived:
-		return fmt.Errorf("%w: it has %d of the run's %d events", jetlog.ErrDamaged, head, archived)
-	case head == 0:
-		if _, err := host.Log.Append(ctx, events.Event{Body: started}); err != nil {
-			return err
-		}
+	case earlier == nil:
+	case earlier.HostKind != started.HostKind:
+		return "it ran on another kind of host: " + earlier.HostKind, err
+	case earlier.Toolchain != started.Toolchain:
+		return "a compiler, another program that it uses, or a variable that steers one has changed", err
 	}
-	return host.Run(ctx)
+	return "", err
+}
+
+// Review implements Venue.
+func (l Local) Review(*events.Ledger, bool) (events.Capacity, bool) {
+	return events.Capacity{Runners: 1, Builders: cmp.Or(l.Jobs, DefaultJobs())}, true
+}
+
+// Open implements Venue.
+func (l Local) Open(ctx context.Context, host *Host, started *events.Started, site workspace.Site) (func(), error) {
+	builds, err := compiler.New(started, site, cmp.Or(l.Jobs, DefaultJobs()), host.Lock)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := runner.New(started, site, "", host.Lock)
+	if err != nil {
+		return nil, err
+	}
+	server, err := jetlog.Embed(l.Project.State("streams", started.Run), nil, host.Logger)
+	if err != nil {
+		runs.Close()
+		return nil, err
+	}
+	leave := func() {
+		builds.Close()
+		runs.Close()
+		server.Close()
+	}
+	if host.Log, err = server.Client.CreateLog(ctx, started.Run); err != nil {
+		leave()
+		return nil, err
+	}
+	for _, driver := range Drivers() {
+		host.AddDecider(driver, nil)
+	}
+	host.Add(&soleWorker{host: host, stage: events.Compiler, worker: builds, taken: map[int]bool{}})
+	host.Add(&soleWorker{host: host, stage: events.Runner, worker: runs, taken: map[int]bool{}})
+	return leave, nil
 }

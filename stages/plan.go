@@ -3,16 +3,14 @@ package stages
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"slices"
 
-	"hone/compiler"
 	"hone/events"
-	"hone/runner"
 	"hone/runner/hostlock"
 	"hone/runner/workspace"
 	"hone/stages/project"
@@ -26,41 +24,49 @@ type plan struct {
 	session events.Session
 }
 
-// maxDefaultBuilders bounds a batch, as wider ones learn too little from each sample.
-const maxDefaultBuilders = 8
-
-func makePlan(order *Order, store workspace.Store) (plan, error) {
+func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, error) {
 	started, sources, err := describe(order, store)
 	if err != nil {
 		return plan{}, err
 	}
 	p := plan{started: started, session: events.Session{
 		Platform: Platform(), Host: hostlock.Host(), Limits: order.Limits, FileBudget: order.File.Budget,
-		Runners: 1, Builders: cmp.Or(order.File.Jobs, min(runtime.NumCPU(), maxDefaultBuilders)),
 	}}
 	runs, err := order.Project.Runs()
 	if err != nil {
 		return plan{}, err
 	}
-	var inherited events.Limits
-	if last := len(runs) - 1; last >= 0 && !runs[last].Sealed() {
-		var earlier events.Ledger
+	earlier := &events.Ledger{}
+	if last := len(runs) - 1; last >= 0 && !runs[last].Sealed() && !order.New {
 		// The log mends a damaged end of the file, so only its start must be sound.
-		readErr := runs[last].Read(earlier.Fold)
-		switch {
-		case earlier.Started == nil && readErr != nil && !order.New:
-			return plan{}, fmt.Errorf("%w; to leave that run as it is and start another, add --new", readErr)
-		case earlier.Started == nil && readErr == nil:
-			p.run = runs[last] // it was killed before its first event
-			err = os.RemoveAll(order.Project.State("streams", p.run.ID))
-		case order.New:
-		default:
-			if reason := whyNotResume(order, &earlier, started, sources, store); reason != "" {
-				order.Notify(fmt.Sprintf("starting a new run: run %s is unfinished, but %s", runs[last].ID, reason))
-				break
+		if err := runs[last].Read(earlier.Fold); err != nil && earlier.Started == nil {
+			return plan{}, fmt.Errorf("%w; to leave that run as it is and start another, add --new", err)
+		} else if earlier.Started == nil {
+			// It was killed before its first event.
+			if err := errors.Join(os.RemoveAll(order.Project.State("streams", runs[last].ID)), os.Remove(runs[last].Path)); err != nil {
+				return plan{}, err
 			}
-			order.Notify(fmt.Sprintf("resuming run %s after %d samples", runs[last].ID, earlier.Samples))
-			p.run, inherited = runs[last], earlier.Session.Limits
+			runs = runs[:last]
+		}
+	}
+	var reason string
+	resumable := earlier
+	if earlier.Started == nil {
+		resumable = nil
+	} else if reason = whyNotResume(order, earlier, started, sources, store); reason != "" {
+		resumable = nil
+	}
+	obstacle, err := order.Venue.Describe(ctx, started, resumable)
+	if err != nil {
+		return plan{}, err
+	}
+	var inherited events.Limits
+	if earlier.Started != nil {
+		if reason = cmp.Or(reason, obstacle); reason != "" {
+			order.Notify(fmt.Sprintf("starting a new run: run %s is unfinished, but %s", earlier.Run, reason))
+		} else {
+			order.Notify(fmt.Sprintf("resuming run %s after %d samples", earlier.Run, earlier.Samples))
+			p.run, inherited = runs[len(runs)-1], earlier.Session.Limits
 			if earlier.Session.FileBudget != order.File.Budget {
 				inherited.Seconds = 0
 			}
@@ -79,24 +85,21 @@ func makePlan(order *Order, store workspace.Store) (plan, error) {
 	if order.Settings.Job == events.JobTune {
 		limits.Seconds = cmp.Or(limits.Seconds, order.File.Budget)
 	}
-	return p, errors.Join(err, removeSealedStreams(order.Project, runs))
+	return p, removeSealedStreams(order.Project, runs)
 }
 
 // describe returns the first event of a new run, less its id.
 func describe(order *Order, store workspace.Store) (*events.Started, workspace.Tree, error) {
-	started := &events.Started{Experiment: order.File.Experiment, Settings: order.Settings, Logic: Logic, HostKind: runner.HostKind(), Hints: order.Hints}
+	started := &events.Started{Experiment: order.File.Experiment, Settings: order.Settings, Logic: Logic, Deployed: order.Venue.Deployed(), Hints: order.Hints}
 	started.Settings.Strategy = cmp.Or(order.Settings.Strategy, events.StrategyModel)
 	if !order.SeedGiven {
 		started.Settings.Seed = uint64(rand.Uint32())
 	}
-	sources, err := order.Project.Snapshot(store, &started.Experiment)
+	sources, err := order.Project.Snapshot(store, &started.Experiment, started.Deployed)
 	if err != nil {
 		return nil, nil, err
 	}
-	if started.Sources, err = store.PutTree(sources); err != nil {
-		return nil, nil, err
-	}
-	started.Toolchain, err = compiler.Toolchain(&started.Experiment)
+	started.Sources, err = store.PutTree(sources)
 	return started, sources, err
 }
 
@@ -105,6 +108,10 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 	was, _ := events.Marshal(earlier.Experiment) // both have been encoded before, or will fail to be
 	is, _ := events.Marshal(now.Experiment)
 	switch {
+	case earlier.Deployed && !now.Deployed:
+		return "it ran on a deployment; add --join to resume it"
+	case now.Deployed && !earlier.Deployed:
+		return "it ran on this host alone; leave out --join to resume it"
 	case !bytes.Equal(was, is):
 		return "the experiment has changed"
 	case earlier.Sources != now.Sources:
@@ -112,10 +119,6 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 			return fmt.Sprintf("the sources have changed (%s)", before.FirstDifference(sources))
 		}
 		return "the sources have changed"
-	case earlier.Toolchain != now.Toolchain:
-		return "a compiler, another program that it uses, or a variable that steers one has changed"
-	case earlier.HostKind != now.HostKind:
-		return "it ran on another kind of host: " + earlier.HostKind
 	case earlier.Logic != now.Logic:
 		return "another version of hone began it"
 	case earlier.Settings.Job != now.Settings.Job || earlier.Settings.FixedSamples != now.Settings.FixedSamples:
@@ -126,22 +129,28 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 		return "it has another strategy"
 	case len(now.Hints) > 0 && len(earlier.Hints) == 0:
 		return "it began without hints"
-	case !isCached(earlier, store):
+	case !now.Deployed && !isCached(earlier, store):
 		return "its builds are no longer in the cache"
 	}
 	return ""
 }
 
 func isCached(ledger *events.Ledger, store workspace.Store) bool {
-	for _, sample := range ledger.References {
-		if slices.ContainsFunc(sample.Outputs, func(hash string) bool { return !store.Has(hash) }) {
-			return false
+	trees, files := Needs(ledger, ledger.Trials)
+	return store.Has(files...) && !slices.ContainsFunc(trees, func(tree string) bool { return !store.HasTree(tree) })
+}
+
+// Needs lists the hashes of what running the trials takes besides the sources.
+func Needs(ledger *events.Ledger, trials []*events.Trial) (trees, files []string) {
+	for _, trial := range trials {
+		if trial.Built != nil && trial.Subject == trial {
+			trees = append(trees, trial.Built.Artifacts...)
 		}
 	}
-	return !slices.ContainsFunc(ledger.Trials, func(trial *events.Trial) bool {
-		needed := trial.Built != nil && trial.Subject == trial && !trial.Status.Failed()
-		return needed && slices.ContainsFunc(trial.Built.Artifacts, func(tree string) bool { return !store.HasTree(tree) })
-	})
+	for _, sample := range ledger.References {
+		files = append(files, sample.Outputs...)
+	}
+	return trees, files
 }
 
 // removeSealedStreams finishes the clean-up of runs that were killed while sealing.

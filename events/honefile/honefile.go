@@ -43,7 +43,7 @@ type File struct {
 }
 
 var (
-	topKeys   = []string{"budget", "constraints", "shared", "build", "run", "inputs"}
+	topKeys   = []string{"budget", "constraints", "shared", "build", "run", "inputs", "hosts"}
 	buildKeys = []string{"command", "outputs", "timeout", "jobs", "params"}
 	runKeys   = []string{"command", "objective", "metric", "goal", "timeout", "warmup", "check", "ignore", "files", "tolerance", "params"}
 )
@@ -104,6 +104,9 @@ func Parse(path string, text []byte) (*File, error) {
 	}
 	experiment.Run = readRun(run, experiment.HasBuild())
 	experiment.Space = readSpace(root)
+	hosts := root.table("hosts")
+	hosts.allow("cpu", "labels")
+	experiment.Hosts = events.HostFilter{CPU: hosts.text("cpu"), Labels: hosts.texts("labels")}
 	checkCommand(build, "command", experiment.Build.Command, experiment.Space, true)
 	checkCommand(run, "command", experiment.Run.Command, experiment.Space, false)
 	checkCommand(run, "check", experiment.Run.Check.Command, experiment.Space, false, "HONE_STDOUT", "HONE_STDERR")

@@ -15,12 +15,12 @@ import (
 
 func open(t *testing.T, dir string) (*Log, *Server) {
 	t.Helper()
-	server, err := Embed(dir, zap.NewNop())
+	server, err := Embed(dir, nil, zap.NewNop())
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	log, err := Open(t.Context(), server.JetStream, "1-abcdef")
+	log, err := server.Client.CreateLog(t.Context(), "1-abcdef")
 	if err != nil {
 		t.Fatal(err)
 	}

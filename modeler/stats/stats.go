@@ -23,7 +23,9 @@ func Summarize(samples []float64) Summary {
 	if len(samples) == 1 {
 		return Summary{Mean: samples[0], Count: 1}
 	}
-	mean, variance := stat.MeanVariance(samples, nil)
+	// Without weights gonum adds in an order that depends on where the slice
+	// lies in memory, and a replay would differ in the last bit.
+	mean, variance := stat.MeanVariance(samples, slices.Repeat([]float64{1}, len(samples)))
 	return Summary{mean, max(variance, 0), len(samples), float64(len(samples) - 1)}
 }
 

@@ -68,3 +68,16 @@ func TestFences(t *testing.T) {
 		t.Errorf("got %v to %v", low, high)
 	}
 }
+
+func TestSummaryDoesNotDependOnMemoryAlignment(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		samples := make([]float64, 21)
+		for i := range samples {
+			samples[i] = rng.NormFloat64()
+		}
+		if shifted := append([]float64{0}, samples...)[1:]; Summarize(shifted) != Summarize(samples) {
+			t.Fatalf("%v differs from %v", Summarize(shifted), Summarize(samples))
+		}
+	}
+}

@@ -49,6 +49,21 @@ func (l Lock) Exclusive(ctx context.Context) (release func(), err error) {
 	return l.acquire(ctx, unix.LOCK_EX)
 }
 
+// Free reports whether a build, or with exclusive a round, could start now.
+func (l Lock) Free(exclusive bool) bool {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel() // so that there is one try
+	mode := unix.LOCK_SH
+	if exclusive {
+		mode = unix.LOCK_EX
+	}
+	release, err := l.acquire(ctx, mode)
+	if err == nil {
+		release()
+	}
+	return !errors.Is(err, context.Canceled)
+}
+
 // acquire passes through a gate that a waiter keeps shut, so that a stream of
 // overlapping builds cannot starve a round.
 func (l Lock) acquire(ctx context.Context, mode int) (func(), error) {

@@ -117,6 +117,10 @@ func (w *watch) run(command Command) (Result, error) {
 	case status.ExitStatus() != 0:
 		result.Failure = fmt.Sprintf("exit status %d", status.ExitStatus())
 	}
+	for _, ending := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGINT, syscall.SIGHUP} {
+		// A shell reports its child's signal as a status above 128.
+		result.Signalled = result.Signalled || w.reason == "" && (status.Signal() == ending || status.ExitStatus() == 128+int(ending))
+	}
 	return result, err
 }
 

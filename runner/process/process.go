@@ -40,8 +40,10 @@ type Command struct {
 // A Result says how a command ended and what it used.
 type Result struct {
 	// Failure is empty when the command exited with status 0.
-	Failure   string
-	TimedOut  bool
+	Failure  string
+	TimedOut bool
+	// Signalled says that another process seems to have told the command to end.
+	Signalled bool
 	Wall, CPU time.Duration
 	// PeakBytes is the largest resident set of any one of its processes.
 	PeakBytes int64
@@ -94,6 +96,14 @@ func (l *Launcher) Run(ctx context.Context, command Command) (Result, error) {
 	err := l.requests.Encode(command)
 	if err == nil {
 		err = l.replies.Decode(&answer)
+	}
+	if err != nil || answer.Result.Signalled {
+		// A batch system or a shutdown signals every process at about the same
+		// time. If ours is on its way, the command's death is no result.
+		select {
+		case <-ctx.Done():
+		case <-time.After(250 * time.Millisecond):
+		}
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -12,12 +12,27 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 // A Store is a folder of files named by the SHA-256 of their content.
 type Store struct{ dir string }
+
+// A Site is where a host keeps files for its workers.
+type Site struct {
+	Store Store
+	// Builds is a folder for the index of builds, which outlives runs, and Work
+	// one for private copies.
+	Builds, Work string
+}
+
+// OpenSite keeps what lasts below cache.
+func OpenSite(cache, work string) (Site, error) {
+	store, err := OpenStore(filepath.Join(cache, "files"))
+	return Site{store, filepath.Join(cache, "builds"), work}, err
+}
 
 // OpenStore creates the folder if need be.
 func OpenStore(dir string) (Store, error) {
@@ -27,10 +42,14 @@ func OpenStore(dir string) (Store, error) {
 // Path returns where the content with that hash is kept.
 func (s Store) Path(hash string) string { return filepath.Join(s.dir, filepath.Base(hash)) }
 
-// Has reports whether the store holds the content with that hash.
-func (s Store) Has(hash string) bool {
-	_, err := os.Stat(s.Path(hash))
-	return err == nil
+// Has reports whether the store holds the content with each of the hashes.
+func (s Store) Has(hashes ...string) bool {
+	for _, hash := range hashes {
+		if _, err := os.Stat(s.Path(hash)); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Hash returns the SHA-256 of a list of texts, which cannot run into each other.
@@ -70,7 +89,7 @@ func (s Store) PutFile(path string) (string, error) {
 		return "", err
 	}
 	defer closeRead(file)
-	return s.put(file)
+	return s.put(file, "")
 }
 
 // Put stores data and returns its hash.
@@ -78,16 +97,38 @@ func (s Store) Put(data []byte) (string, error) {
 	if hash := fmt.Sprintf("%x", sha256.Sum256(data)); s.Has(hash) {
 		return hash, nil
 	}
-	return s.put(bytes.NewReader(data))
+	return s.put(bytes.NewReader(data), "")
+}
+
+// Receive stores content that should have the given hash, and refuses any other.
+func (s Store) Receive(hash string, content io.Reader) error {
+	_, err := s.put(content, hash)
+	return err
+}
+
+// Prune removes the content stored before a time, except that with the given
+// hashes, and returns the bytes freed.
+func (s Store) Prune(keep map[string]bool, before time.Time) (int64, error) {
+	entries, err := os.ReadDir(s.dir)
+	var freed int64
+	for _, entry := range entries {
+		if info, statErr := entry.Info(); statErr == nil && !keep[entry.Name()] && info.ModTime().Before(before) {
+			freed, err = freed+info.Size(), errors.Join(err, os.Remove(s.Path(entry.Name())))
+		}
+	}
+	return freed, err
 }
 
 // put syncs before it renames, so a name never stands for half a file.
-func (s Store) put(content io.Reader) (string, error) {
+func (s Store) put(content io.Reader, expected string) (string, error) {
 	temporary, err := os.CreateTemp(s.dir, ".partial-")
 	if err != nil {
 		return "", err
 	}
 	hash, err := copyHashing(temporary, content)
+	if err == nil && expected != "" && hash != expected {
+		err = fmt.Errorf("the file %s arrived damaged", expected)
+	}
 	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err == nil {
 		err = os.Rename(temporary.Name(), s.Path(hash))
 	}

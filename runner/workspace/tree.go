@@ -41,6 +41,18 @@ func (t Tree) Bytes() int64 {
 	return total
 }
 
+// Hashes lists the hashes of the tree's files.
+func (t Tree) Hashes() []string {
+	var hashes []string
+	for _, entry := range t {
+		if entry.Hash != "" {
+			hashes = append(hashes, entry.Hash)
+		}
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
 // FirstDifference names an entry in which two trees differ, or returns "".
 func (t Tree) FirstDifference(other Tree) string {
 	for _, pair := range [][2]Tree{{t, other}, {other, t}} {
@@ -166,5 +178,5 @@ func (s Store) Tree(hash string) (Tree, error) {
 // HasTree reports whether the store holds a tree and all its files.
 func (s Store) HasTree(hash string) bool {
 	tree, err := s.Tree(hash)
-	return err == nil && !slices.ContainsFunc(tree, func(e Entry) bool { return e.Hash != "" && !s.Has(e.Hash) })
+	return err == nil && s.Has(tree.Hashes()...)
 }

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -24,6 +25,9 @@ const asHone = "HONE_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asHone) != "" {
+		if len(os.Args) == 3 && os.Args[1] == "nats-server" {
+			runOwnServer(os.Args[2])
+		}
 		main()
 	}
 	os.Exit(m.Run())
@@ -73,14 +77,45 @@ func (f *fixture) note(name string) string {
 // A call is one run of the command.
 type call struct {
 	*exec.Cmd
-	stdout, stderr bytes.Buffer
+	stdout, stderr output
 }
+
+// An output can be read while its process writes it.
+type output struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.text.Write(data)
+}
+
+func (o *output) String() string {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.text.String()
+}
+
+func (o *output) Len() int { return len(o.String()) }
 
 func (f *fixture) start(args ...string) *call {
 	f.Helper()
+	return f.startProgram(f.self(), args...)
+}
+
+func (f *fixture) self() string {
 	self, err := os.Executable()
 	f.must(err)
-	return f.startProgram(self, args...)
+	return self
+}
+
+// on returns the fixture as another host sees it.
+func (f *fixture) on(host string, env ...string) *fixture {
+	other := *f
+	other.env = slices.Concat(f.env, []string{hostlock.HostVariable + "=" + host + " " + f.Name()}, env)
+	return &other
 }
 
 func (f *fixture) startProgram(program string, args ...string) *call {
@@ -88,7 +123,7 @@ func (f *fixture) startProgram(program string, args ...string) *call {
 	c := &call{Cmd: exec.Command(program, args...)}
 	c.Dir, c.Env, c.Stdout, c.Stderr = f.dir, f.env, &c.stdout, &c.stderr
 	f.must(c.Start())
-	f.Cleanup(func() { _ = c.Process.Kill() })
+	f.Cleanup(c.kill)
 	return c
 }
 
@@ -114,7 +149,7 @@ func (f *fixture) expect(status int, args ...string) *call {
 func (f *fixture) result(c *call) replay.Result {
 	f.Helper()
 	var result replay.Result
-	if err := json.Unmarshal(c.stdout.Bytes(), &result); err != nil {
+	if err := json.Unmarshal([]byte(c.stdout.String()), &result); err != nil {
 		f.Fatalf("%v\n%s%s", err, &c.stdout, &c.stderr)
 	}
 	return result
@@ -179,7 +214,7 @@ func (f *fixture) awaitSamples(count int) {
 }
 
 // needs skips a test whose tool is optional, except in CI, which installs them all.
-func needs(t *testing.T, tool string) {
+func needs(t testing.TB, tool string) {
 	t.Helper()
 	if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "" {
 		t.Fatal(err)

@@ -73,7 +73,7 @@ func (p *progress) line() string {
 }
 
 func (p *progress) draw(line string) {
-	letters, width := []rune(printable(strings.Join(strings.Fields(line), " "))), 160
+	letters, width := []rune(printable(oneLine(line))), 160
 	if p.terminal != nil {
 		if width, _, _ = term.GetSize(int(p.terminal.Fd())); width < 10 {
 			width = 80

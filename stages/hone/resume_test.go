@@ -186,13 +186,24 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	if f.startProgram("unshare", "-rm", "mount", "-t", "tmpfs", "none", ".hone").status() != 0 {
 		t.Skip("unshare cannot mount a small disk here")
 	}
-	self, err := os.Executable()
-	f.must(err)
 	c := f.startProgram("unshare", "-rm", "sh", "-c", `mount -t tmpfs -o size=16m none .hone
-		"$0" tune --strategy exhaustive; [ $? = 1 ] && rm .hone/filler && "$0" tune --json && "$0" replay >&2`, self)
+		"$0" tune --strategy exhaustive; [ $? = 1 ] && rm .hone/filler && "$0" tune --json && "$0" replay >&2`, f.self())
 	if c.status() != 0 {
 		t.Fatal(&c.stderr)
 	}
 	f.wantText(&c.stderr, "is full; free some space", "after 4 samples")
 	f.wantBest(f.result(c), events.Better, "map[x:3]")
+}
+
+func TestCollectingKeepsEventsAndWhatARunNeedsToResume(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "old", strings.Repeat("x", 2e6), "hone.toml", printing("echo ok; echo time 1", "params.x = [1, 2]"))
+	finished := f.tune().Run
+	f.must(os.Remove(filepath.Join(f.dir, "old")))
+	f.write("hone.toml", stalling)
+	f.startStalled().kill()
+	f.unstall()
+	f.wantText(&f.expect(exitDone, "gc").stdout, "Freed 2 MB")
+	f.expect(exitDone, "replay", finished)
+	f.wantText(&f.expect(exitDone, "tune").stderr, "resuming")
 }

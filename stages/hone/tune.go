@@ -15,7 +15,9 @@ import (
 	"hone/events/space"
 	"hone/modeler"
 	"hone/replay"
+	"hone/runner"
 	"hone/stages"
+	"hone/stages/fleet"
 	"hone/stages/project"
 )
 
@@ -24,6 +26,7 @@ type runFlags struct {
 	order  stages.Order
 	budget time.Duration
 	json   bool
+	join   string
 }
 
 func (f *runFlags) register(command *cobra.Command, strategyHelp string) {
@@ -33,6 +36,7 @@ func (f *runFlags) register(command *cobra.Command, strategyHelp string) {
 	flags.Uint64Var(&f.order.Settings.Seed, "seed", 0, "seed of all random choices (default: a random one)")
 	flags.StringVar(&f.order.Settings.Strategy, "strategy", "", strategyHelp)
 	flags.BoolVar(&f.order.New, "new", false, "start a new run even if one could be resumed")
+	flags.StringVar(&f.join, "join", "", "use the stages of the deployment that `FILE` names")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 }
 
@@ -72,6 +76,10 @@ func (f *runFlags) load(command *cobra.Command, dir string) (*space.Space, error
 	if order.Project, err = project.Open(dir); err != nil {
 		return nil, err
 	}
+	if filter := order.File.Experiment.Hosts; f.join == "" && !filter.AdmitsCPU(runner.CPU()) {
+		return nil, badUsage("the experiment asks for the CPU %q and this host has %s; use --join, or change [hosts]", filter.CPU, runner.CPU())
+	}
+	order.Venue = stages.Local{Project: order.Project, Jobs: order.File.Jobs}
 	points, err := space.New(order.File.Experiment.Space)
 	if err == nil && order.Settings.Strategy == events.StrategyExhaustive {
 		if _, listed := points.List(modeler.ExhaustiveLimit); !listed {
@@ -124,8 +132,21 @@ func (a *app) tuneCommand() *cobra.Command {
 func (a *app) measure(ctx context.Context, flags *runFlags) (project.Run, error) {
 	shown := newProgress(a)
 	flags.order.Logger, flags.order.Observe = a.logger(), shown.observe
-	flags.order.Notify = func(message string) { a.sayf("%s", message) }
-	run, err := stages.RunLocal(ctx, &flags.order)
+	flags.order.Notify = func(message string) {
+		shown.clear()
+		a.sayf("%s", message)
+	}
+	if flags.join != "" {
+		link, err := a.connect(ctx, flags.join, clientPatience)
+		if err != nil {
+			return project.Run{}, err
+		}
+		defer link.Client.Close()
+		deployment := &fleet.Deployment{Link: link, Notify: flags.order.Notify}
+		defer deployment.Close()
+		flags.order.Venue = deployment
+	}
+	run, err := stages.Run(ctx, &flags.order)
 	shown.clear()
 	interrupted := ctx.Err() != nil && errors.Is(err, context.Canceled)
 	if err != nil && !interrupted || shown.Started == nil {

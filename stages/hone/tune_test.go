@@ -64,7 +64,7 @@ func TestResultAndHistory(t *testing.T) {
 			samples++
 		}
 	}
-	rows, err := csv.NewReader(&f.expect(exitDone, "export", moved, "--format", "csv").stdout).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(f.expect(exitDone, "export", moved, "--format", "csv").stdout.String())).ReadAll()
 	f.must(err)
 	last := rows[len(rows)-2:]
 	if len(rows) != samples+1 || fmt.Sprint(rows[0][4:9]) != "[mode param.value input status value]" || last[0][4] != "'"+hostile && last[1][4] != "'"+hostile {

@@ -7,8 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	ignore "github.com/sabhiram/go-gitignore"
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"hone/events"
 	"hone/events/honefile"
@@ -19,31 +22,64 @@ const ignoreName = ".honeignore"
 
 // Snapshot stores the files that builds and runs get to see. It leaves out
 // what they write, so that a leftover can never pass for a fresh result.
-func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment) (workspace.Tree, error) {
-	ignored, err := ignore.CompileIgnoreFile(filepath.Join(p.Dir, ignoreName))
-	if errors.Is(err, fs.ErrNotExist) {
-		ignored = ignore.CompileIgnoreLines()
-	} else if err != nil {
-		return nil, err
+//
+// What git ignores is left out only if the files will travel. It may be secret,
+// but it may also be a data file or local setting that the program needs.
+func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment, travels bool) (workspace.Tree, error) {
+	ignored := ignoreRules{root: p.Dir, names: []string{ignoreName}}
+	if travels {
+		ignored.names = []string{".gitignore", ignoreName}
 	}
-	omitted := slices.Concat([]string{honefile.Name, ignoreName}, experiment.Build.Outputs, experiment.Run.Check.Files)
+	ignored.read(".")
+	omitted := slices.Concat([]string{honefile.Name}, experiment.Build.Outputs, experiment.Run.Check.Files)
 	// Our own output may be redirected into the project.
 	stdout, _ := os.Stdout.Stat()
 	stderr, _ := os.Stderr.Stat()
 
 	tree, err := store.Capture(p.Dir, []string{"."}, func(path string, info fs.FileInfo) bool {
-		if slices.Contains(omitted, path) || slices.Contains([]string{stateName, ".git", ".hg", ".svn"}, info.Name()) {
+		if slices.Contains(omitted, path) || slices.Contains([]string{stateName, ignoreName, ".git", ".hg", ".svn"}, info.Name()) ||
+			gitignore.NewMatcher(ignored.patterns).Match(strings.Split(path, "/"), info.IsDir()) {
 			return true
 		}
 		if info.IsDir() {
-			return ignored.MatchesPath(path+"/") || experiment.HasBuild() && isBuildFolder(filepath.Join(p.Dir, path))
+			ignored.read(path)
+			return experiment.HasBuild() && isBuildFolder(filepath.Join(p.Dir, path))
 		}
-		return ignored.MatchesPath(path) || os.SameFile(info, stdout) || os.SameFile(info, stderr)
+		return os.SameFile(info, stdout) || os.SameFile(info, stderr)
 	})
-	if err != nil {
+	if err = errors.Join(err, ignored.err); err != nil {
 		return nil, fmt.Errorf("copy the project: %w; list what the experiment does not need in %s", err, ignoreName)
 	}
 	return tree, nil
+}
+
+// ignoreRules gathers the patterns of ignore files, the later overriding the earlier.
+type ignoreRules struct {
+	root     string
+	names    []string
+	patterns []gitignore.Pattern
+	err      error
+}
+
+func (r *ignoreRules) read(dir string) {
+	var domain []string
+	if dir != "." {
+		domain = strings.Split(dir, "/")
+	}
+	for _, name := range r.names {
+		text, err := os.ReadFile(filepath.Join(r.root, dir, name))
+		if err == nil {
+			text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			r.err = errors.Join(r.err, err)
+		}
+		for line := range strings.Lines(string(text)) {
+			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+				r.patterns = append(r.patterns, gitignore.ParsePattern(line, domain))
+			}
+		}
+	}
 }
 
 // isBuildFolder recognises the folders that cargo and CMake fill.

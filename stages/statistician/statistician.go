@@ -16,10 +16,9 @@ import (
 // A Statistician answers each finished round with an estimate.
 type Statistician struct {
 	ledger events.Ledger
-	// open holds the samples so far of each unfinished round.
-	open   map[int][]*events.Sample
 	series []series // by trial
-	host   host
+	noise  noise
+	hosts  map[string]*host
 	duels  map[events.Duel][]float64
 	outbox []*events.Estimate
 }
@@ -40,7 +39,7 @@ type pass struct {
 
 // New returns a statistician that has folded nothing.
 func New() *Statistician {
-	return &Statistician{open: map[int][]*events.Sample{}, host: host{noise: priorNoise}, duels: map[events.Duel][]float64{}}
+	return &Statistician{noise: noise{deviation: priorNoise}, hosts: map[string]*host{}, duels: map[events.Duel][]float64{}}
 }
 
 // Fold implements events.Decider.
@@ -52,13 +51,9 @@ func (s *Statistician) Fold(e events.Event) error {
 	case *events.Request:
 		s.series = append(s.series, series{TrialEstimate: events.TrialEstimate{Trial: body.Trial}})
 	case *events.Sample:
-		round, samples := s.ledger.Rounds[body.Round], append(s.open[body.Round], body)
-		if len(samples) < s.ledger.Slots(round) {
-			s.open[body.Round] = samples
-			return nil
+		if done := s.ledger.Completed; done != nil {
+			s.outbox = append(s.outbox, s.absorb(done.Round, done.Samples))
 		}
-		delete(s.open, body.Round)
-		s.outbox = append(s.outbox, s.absorb(round, s.passes(round, samples)))
 	case *events.Estimate:
 		s.outbox = slices.DeleteFunc(s.outbox, func(sent *events.Estimate) bool { return sent.Round == body.Round })
 	}
@@ -73,10 +68,14 @@ func (s *Statistician) Decide() events.Body {
 	return s.outbox[0]
 }
 
-// passes joins each pass's samples. It keeps a warm-up only if it failed.
+// passes joins each pass's samples. Of warm-ups, and of a round that lost its
+// host, it keeps only the failures.
 func (s *Statistician) passes(round *events.Round, samples []*events.Sample) []pass {
 	var passes []pass
 	inputs := len(s.ledger.Inputs)
+	broken := slices.ContainsFunc(samples, func(sample *events.Sample) bool {
+		return sample.Status == events.Abandoned || sample.Host != samples[0].Host
+	})
 	for position, trial := range round.Passes {
 		p := pass{position: position, trial: trial, status: events.OK}
 		var value float64
@@ -89,26 +88,35 @@ func (s *Statistician) passes(round *events.Round, samples []*events.Sample) []p
 				p.loss += s.ledger.LossOf(value) / float64(inputs)
 			}
 		}
-		if p.status.Failed() || p.status.Ran() && position >= round.Warmups {
+		if p.status.Failed() || p.status.Ran() && position >= round.Warmups && !broken {
 			passes = append(passes, p)
 		}
 	}
 	return passes
 }
 
-func (s *Statistician) absorb(round *events.Round, passes []pass) *events.Estimate {
-	estimate := &events.Estimate{Round: round.Round}
-	expected := s.host.level
-	estimate.Drift = s.host.read(passes, s.series)
+func (s *Statistician) absorb(round *events.Round, samples []*events.Sample) *events.Estimate {
+	estimate, passes := &events.Estimate{Round: round.Round}, s.passes(round, samples)
+	var expected float64
+	if slices.ContainsFunc(passes, func(p pass) bool { return !p.status.Failed() }) {
+		estimate.Host = samples[0].Host
+		h := s.hosts[estimate.Host]
+		if h == nil {
+			h = newHost(passes, s.series)
+			s.hosts[estimate.Host] = h
+		}
+		expected = h.level
+		estimate.Drift = h.read(passes, s.series, s.noise.deviation)
+	}
 	for _, p := range passes {
 		trial := &s.series[p.trial]
 		switch {
 		case trial.Status.Failed():
 		case p.status == events.OK:
 			if trial.Count > 0 {
-				s.host.addSurprise((p.loss - expected - trial.Loss) / math.Sqrt(1+1/float64(trial.Count)))
+				s.noise.add((p.loss - expected - trial.Loss) / math.Sqrt(1+1/float64(trial.Count)))
 			}
-			if trial.add(p.loss-estimate.Drift, s.host.noise) {
+			if trial.add(p.loss-estimate.Drift, s.noise.deviation) {
 				estimate.Outliers = append(estimate.Outliers, p.position)
 			}
 		case p.status == events.Cut:
@@ -122,7 +130,7 @@ func (s *Statistician) absorb(round *events.Round, passes []pass) *events.Estima
 			estimate.Trials = append(estimate.Trials, s.series[p.trial].TrialEstimate)
 		}
 	}
-	estimate.Noise = s.host.noise
+	estimate.Noise = s.noise.deviation
 	estimate.Verdict = s.judge(round, passes)
 	return estimate
 }

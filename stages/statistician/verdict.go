@@ -47,7 +47,7 @@ func (s *Statistician) judge(round *events.Round, passes []pass) *events.Verdict
 	if round.Phase == events.PhaseConfirm {
 		verdict.Accepted, verdict.Settled = judgeGain(summary, radius)
 	} else {
-		verdict.Accepted, verdict.Settled = judgeHarmless(gains, s.host.noise)
+		verdict.Accepted, verdict.Settled = judgeHarmless(gains, s.noise.deviation)
 	}
 	return verdict
 }
