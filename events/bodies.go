@@ -238,6 +238,8 @@ type Estimate struct {
 	// that this round's host added, against the host of the first round then.
 	Noise float64 `msgpack:"noise"`
 	Drift float64 `msgpack:"drift,omitempty"`
+	// Cold is the loss that running for the first time seems to add.
+	Cold float64 `msgpack:"cold,omitempty"`
 	// Host is that of the samples, if any of them counted.
 	Host string `msgpack:"host,omitempty"`
 	// Outliers lists the round's passes that lie far from their trial's others.
@@ -252,6 +254,9 @@ type TrialEstimate struct {
 	Loss   float64 `msgpack:"loss"`
 	Spread float64 `msgpack:"spread,omitempty"`
 	Count  int     `msgpack:"count"`
+	// Cold says that the only pass was the trial's first run, so that the latest
+	// estimate's Cold is still to be taken off its loss.
+	Cold bool `msgpack:"cold,omitempty"`
 }
 
 // A Verdict compares a trial with a round's reference, from the pairs of the

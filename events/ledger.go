@@ -38,6 +38,7 @@ type Ledger struct {
 	Builds  int
 	Samples int
 
+	cold     float64
 	subjects map[string]*Trial
 }
 
@@ -166,6 +167,15 @@ func (l *Ledger) foldEstimate(b *Estimate) error {
 	if l.Noise = b.Noise; b.Host != "" {
 		l.Drifts[b.Host] = b.Drift
 	}
+	if b.Cold != l.cold {
+		for _, trial := range l.Ranking {
+			if trial.cold {
+				trial.Loss += l.cold - b.Cold
+			}
+		}
+		l.cold = b.Cold
+		slices.SortFunc(l.Ranking, byLoss)
+	}
 	for _, estimate := range b.Trials {
 		if !l.knows(estimate.Trial) || math.IsNaN(estimate.Loss) {
 			return errOutOfPlace
@@ -176,6 +186,9 @@ func (l *Ledger) foldEstimate(b *Estimate) error {
 			l.Ranking = slices.Delete(l.Ranking, rank, rank+1)
 		}
 		trial.Status, trial.Loss, trial.Spread, trial.Count = estimate.Status, estimate.Loss, estimate.Spread, estimate.Count
+		if trial.cold = estimate.Cold; trial.cold {
+			trial.Loss -= l.cold
+		}
 		if trial.Status == OK {
 			l.Ranking = slices.Insert(l.Ranking, l.rank(trial), trial)
 		}
@@ -184,11 +197,11 @@ func (l *Ledger) foldEstimate(b *Estimate) error {
 }
 
 func (l *Ledger) rank(trial *Trial) int {
-	rank, _ := slices.BinarySearchFunc(l.Ranking, trial, func(a, b *Trial) int {
-		return cmp.Or(cmp.Compare(a.Loss, b.Loss), a.ID-b.ID)
-	})
+	rank, _ := slices.BinarySearchFunc(l.Ranking, trial, byLoss)
 	return rank
 }
+
+func byLoss(a, b *Trial) int { return cmp.Or(cmp.Compare(a.Loss, b.Loss), a.ID-b.ID) }
 
 // Baseline returns the trial that gains are measured against, or nil.
 func (l *Ledger) Baseline() *Trial {

@@ -24,6 +24,8 @@ type Trial struct {
 	// Losses counts the workers lost over the trial since its last result.
 	Losses int
 
+	// cold is set while Loss is one first run, less the cost of running cold.
+	cold    bool
 	samples int
 	wall    float64
 }

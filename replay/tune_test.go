@@ -21,6 +21,8 @@ type synthetic struct {
 	noise float64
 	// drift scales the n-th sample.
 	drift func(n int) float64
+	// coldStart is added to each configuration's first run.
+	coldStart float64
 	// slowdowns names the hosts, if there are several.
 	slowdowns map[string]float64
 	rng       *rand.Rand
@@ -33,6 +35,9 @@ func (w *synthetic) Build(trial *events.Trial) *events.Built {
 
 func (w *synthetic) Sample(trial *events.Trial, sample *events.Sample) {
 	value := w.truth(trial.Config) * math.Exp(w.noise*w.rng.NormFloat64())
+	if trial.Status == "" && (trial.ID > 0 || sample.Warmup) {
+		value += w.coldStart
+	}
 	if sample.Host != "" {
 		value *= w.slowdowns[sample.Host]
 	}
@@ -282,5 +287,22 @@ func TestASlowerTwinBiasesNothing(t *testing.T) {
 	}
 	if t.Logf("of 100 runs, %d claim a false gain and %d find a true one", claims, found); claims > 5 || found < 95 {
 		t.Fail()
+	}
+}
+
+func TestASlowFirstRunHidesNoWinner(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(20) {
+		fast := float64(30 + seed)
+		truth := func(c space.Config) float64 {
+			if c[0] == fast {
+				return 0.9
+			}
+			return 1 + c[0]/1000
+		}
+		r := tuning{spec: variants(50), world: synthetic{truth: truth, noise: 0.003, coldStart: 0.2}, strategy: events.StrategyExhaustive}.run(t, seed)
+		if r.best()[0] != fast {
+			t.Errorf("seed %d: got %v, want %v", seed, r.best(), fast)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package selector
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"hone/events"
@@ -81,7 +82,12 @@ func (s *Selector) repeat() *events.Round {
 	if len(s.race.repeats) == 0 {
 		rivals = s.rivals(leader, 2, 3, 0.2)
 	}
-	if len(rivals) == 0 && s.race.fresh[host] < driftInterval || funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
+	if len(rivals) == 0 && s.race.fresh[host] >= driftInterval {
+		rivals = s.untested(leader, 1)
+	} else if len(rivals) == 0 {
+		return nil
+	}
+	if funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
 		return nil
 	}
 	round := s.heat(events.PhaseSearch, append(rivals, leader), s.spare())
@@ -96,6 +102,9 @@ func (s *Selector) repeat() *events.Round {
 func (s *Selector) playoff() *events.Round {
 	leader := s.ledger.Leader()
 	rivals := s.rivals(leader, 7, 20, 0.03)
+	if len(rivals) == 0 && s.race.playoffPasses == 0 {
+		rivals = s.untested(leader, 2)
+	}
 	if len(rivals) == 0 || s.race.playoffPasses >= maxPlayoffPasses {
 		return nil
 	}
@@ -104,6 +113,22 @@ func (s *Selector) playoff() *events.Round {
 		return nil
 	}
 	return round
+}
+
+// untested returns the best few trials that have run only once, short of twice
+// the leader's cost. A second run shows whether first runs are slow, which would
+// hide every rival.
+func (s *Selector) untested(leader *events.Trial, limit int) []*events.Trial {
+	var trials []*events.Trial
+	for _, trial := range s.ledger.Ranking {
+		if len(trials) == limit || trial.Loss > leader.Loss+math.Ln2 {
+			break
+		}
+		if trial != leader && trial.Count == 1 && !trial.Exhausted {
+			trials = append(trials, trial)
+		}
+	}
+	return trials
 }
 
 // heat returns a round of as many of the trials as funds allow, or nil.

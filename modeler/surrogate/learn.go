@@ -56,12 +56,13 @@ func (g gradient) climb(value, prior float64) float64 {
 	return value * math.Exp(max(-1, min(slope/curvature, 1)))
 }
 
-// state returns the logs of the hyperparameters, rounded to keep the record short.
+// state returns the logs of the hyperparameters in whole hundredths, which keeps
+// the record short.
 func (p *process) state() []float64 {
 	state := append([]float64{p.noise}, p.weights...)
 	for i, v := range state {
 		// Adding 0 turns -0, which some encodings drop, into 0.
-		state[i] = math.Round(100*math.Log(v))/100 + 0
+		state[i] = math.Round(100*math.Log(v)) + 0
 	}
 	return state
 }
@@ -70,11 +71,11 @@ func (p *process) state() []float64 {
 func (p *process) restore(state []float64) {
 	for i, v := range state {
 		switch {
-		case math.IsNaN(v) || math.Abs(v) > 30:
+		case math.IsNaN(v) || math.Abs(v) > 3000:
 		case i == 0:
-			p.noise = math.Exp(v)
+			p.noise = math.Exp(v / 100)
 		default:
-			p.weights[i-1] = math.Exp(v)
+			p.weights[i-1] = math.Exp(v / 100)
 		}
 	}
 }

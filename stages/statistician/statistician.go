@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"hone/events"
-	"hone/modeler/stats"
 )
 
 // A Statistician answers each finished round with an estimate.
@@ -18,16 +17,10 @@ type Statistician struct {
 	ledger events.Ledger
 	series []series // by trial
 	noise  noise
+	cold   coldStart
 	hosts  map[string]*host
 	duels  map[events.Duel][]float64
 	outbox []*events.Estimate
-}
-
-// A series is the passes of one trial.
-type series struct {
-	events.TrialEstimate
-	// losses are corrected for drift.
-	losses []float64
 }
 
 // A pass is one sample of a trial on each input.
@@ -113,10 +106,8 @@ func (s *Statistician) absorb(round *events.Round, samples []*events.Sample) *ev
 		switch {
 		case trial.Status.Failed():
 		case p.status == events.OK:
-			if trial.Count > 0 {
-				s.noise.add((p.loss - expected - trial.Loss) / math.Sqrt(1+1/float64(trial.Count)))
-			}
-			if trial.add(p.loss-estimate.Drift, s.noise.deviation) {
+			warmedUp := slices.Contains(round.Passes[:round.Warmups], p.trial)
+			if s.learn(trial, p.loss-expected); trial.add(p.loss-estimate.Drift, warmedUp, s.cold.loss > 0, s.noise.deviation) {
 				estimate.Outliers = append(estimate.Outliers, p.position)
 			}
 		case p.status == events.Cut:
@@ -130,22 +121,20 @@ func (s *Statistician) absorb(round *events.Round, samples []*events.Sample) *ev
 			estimate.Trials = append(estimate.Trials, s.series[p.trial].TrialEstimate)
 		}
 	}
-	estimate.Noise = s.noise.deviation
+	estimate.Noise, estimate.Cold = s.noise.deviation, s.cold.loss
 	estimate.Verdict = s.judge(round, passes)
 	return estimate
 }
 
-// add reports whether the loss is an outlier. One stays in the series, but
-// counts only as far as the fence that it crossed.
-func (t *series) add(loss, noise float64) bool {
-	const quartileRange = 1.349 // of a normal distribution, in standard deviations
-	t.losses = append(t.losses, loss)
-	low, high := stats.Fences(t.losses, quartileRange*noise)
-	fenced := make([]float64, len(t.losses))
-	for i, each := range t.losses {
-		fenced[i] = max(low, min(each, high))
+// learn takes what a repeat shows of the noise and of cold starts.
+func (s *Statistician) learn(trial *series, loss float64) {
+	if trial.Count == 0 {
+		return
 	}
-	summary := stats.Summarize(fenced)
-	t.Status, t.Loss, t.Spread, t.Count = events.OK, summary.Mean, math.Sqrt(summary.Variance), summary.Count
-	return loss < low || loss > high
+	expected := trial.Loss
+	if trial.Cold {
+		s.cold.add(trial.Loss-loss, s.noise.deviation)
+		expected -= s.cold.loss
+	}
+	s.noise.add((loss - expected) / math.Sqrt(1+1/float64(trial.Count)))
 }
