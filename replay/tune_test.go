@@ -105,6 +105,7 @@ func variants(count float64) space.Spec {
 func flat(space.Config) float64 { return 1 }
 
 func TestDriftGivesNoFalseGain(t *testing.T) {
+	skipIfShort(t)
 	for name, drift := range map[string]func(int) float64{
 		"speeding up":  func(n int) float64 { return 1 - 0.2*float64(n)/300 },
 		"slowing down": func(n int) float64 { return 1 + 0.2*float64(n)/300 },
@@ -130,6 +131,7 @@ func TestDriftGivesNoFalseGain(t *testing.T) {
 }
 
 func TestASmallGainIsFoundAndConfirmed(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	found, covered := 0, 0
 	for seed := range uint64(200) {
@@ -161,6 +163,7 @@ func TestAGainUnderOnePercentIsATie(t *testing.T) {
 }
 
 func TestPlantedFlagsAreRecovered(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	var spec space.Spec
 	for i := range 100 {
@@ -266,6 +269,7 @@ func TestVerifyFindsTheFirstChangedDecision(t *testing.T) {
 }
 
 func TestASlowerTwinBiasesNothing(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	found, claims := 0, 0
 	for seed := range uint64(100) {
@@ -304,5 +308,12 @@ func TestASlowFirstRunHidesNoWinner(t *testing.T) {
 		if r.best()[0] != fast {
 			t.Errorf("seed %d: got %v, want %v", seed, r.best(), fast)
 		}
+	}
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it simulates many runs")
 	}
 }

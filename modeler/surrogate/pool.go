@@ -35,7 +35,7 @@ func (s *search) fill(observed []Observation, r Recipe, need int, rng *rand.Rand
 	const generations, survivors = 5, 5
 	brood := r.Mutants / (generations + 1) // the first has two shares
 
-	s.addBestHints()
+	s.addHints(survivors)
 	s.breed(s.founders(observed, r.Around), 2*brood, rng)
 	for range r.Random {
 		s.add(s.draw(rng), nil)
@@ -62,8 +62,17 @@ func (s *search) founders(observed []Observation, around []int) []*candidate {
 	return parents
 }
 
-func (s *search) addBestHints() {
-	const count = 5
+// takeBestHint returns the earlier run's winner, if it is valid and untried. It
+// goes first whatever the model thinks, as it is right more often than not.
+func (s *search) takeBestHint() *candidate {
+	if s.addHints(1); len(s.pool) == 0 {
+		return nil
+	}
+	return s.popBest()
+}
+
+// addHints adds the best count hints to the pool.
+func (s *search) addHints(count int) {
 	for _, hint := range s.hints.observed[:min(count, len(s.hints.observed))] {
 		if x := slices.Clone(hint.X); hint.succeeded() && s.space.Admit(x) {
 			s.add(x, nil)

@@ -106,8 +106,12 @@ func (m *Model) Propose(h History, pool Recipe, previous Fit, n int, rng *rand.R
 	hints := m.newAdviser(h.Hints, hintState, data)
 
 	s := m.newSearch(losses, hints, m.fitCost(data), h)
-	s.fill(h.Observed, pool, n, rng)
 	var points [][]float64
+	if c := s.takeBestHint(); c != nil {
+		s.believe(c)
+		points = append(points, c.x)
+	}
+	s.fill(h.Observed, pool, n, rng)
 	for len(points) < n {
 		c := s.popBest()
 		if c == nil {

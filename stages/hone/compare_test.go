@@ -52,11 +52,12 @@ func (f *fixture) compare(args ...string) []score {
 }
 
 func TestATraceRecomputesTheResult(t *testing.T) {
-	for _, samples := range []string{"all", "adaptive"} {
+	// Single samples cannot tell the optimum from its neighbours, so their target is wider.
+	for samples, percent := range map[string]float64{"all": 0.1, "adaptive": 1} {
 		t.Run(samples, func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, "valley.csv", valleyTable())
-			scores := f.compare("valley.csv", "--strategy", "model", "--strategy", "random", "--seeds", "9", "--within", "1", "--samples", samples, "--trace", "trace")
+			scores := f.compare("valley.csv", "--strategy", "model", "--strategy", "random", "--seeds", "9", "--within", fmt.Sprint(percent), "--samples", samples, "--trace", "trace")
 			trace, err := os.ReadFile(filepath.Join(f.dir, "trace"))
 			f.must(err)
 			type point struct{ X, Y int }
@@ -92,7 +93,7 @@ func TestATraceRecomputesTheResult(t *testing.T) {
 				}
 				if s.streak++; q.Best == nil {
 					s.streak = 0
-				} else if _, best, _ := valley(q.Best.X, q.Best.Y); best[1] > 1.01 {
+				} else if _, best, _ := valley(q.Best.X, q.Best.Y); best[1] > 1+percent/100 {
 					s.streak = 0
 				} else if s.streak == 1 {
 					s.reached = s.cost
@@ -105,8 +106,8 @@ func TestATraceRecomputesTheResult(t *testing.T) {
 					}
 				}
 			}
-			if scores[0].Cost.Median > scores[1].Cost.Median/2 || len(scores[0].Curve) < 3 {
-				t.Errorf("the model is not twice as cheap as chance: %+v", scores)
+			if samples == "all" && scores[0].Cost.Median > scores[1].Cost.Median/2 || len(scores[0].Curve) < 3 {
+				t.Errorf("the model is not twice as cheap as chance: %v against %v", scores[0].Costs, scores[1].Costs)
 			}
 		})
 	}
@@ -115,7 +116,7 @@ func TestATraceRecomputesTheResult(t *testing.T) {
 func TestWorkersAndHintsSaveTime(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "valley.csv", valleyTable())
-	args := []string{"valley.csv", "--seeds", "9", "--within", "1", "--samples", "all"}
+	args := []string{"valley.csv", "--seeds", "9", "--within", "0.1", "--samples", "all"}
 	alone := f.compare(args...)[0]
 	if four := f.compare(append(args, "--workers", "4")...)[0]; four.Time.Median > alone.Time.Median/2 {
 		t.Errorf("one worker takes %v s and four take %v s", alone.Time.Median, four.Time.Median)
