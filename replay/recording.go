@@ -118,8 +118,8 @@ func RecordingOf(name string, source Source) (*Recording, error) {
 		if !isSample || sample.Warmup {
 			return nil
 		}
-		pass := append(passes[sample.Round], sample)
-		if passes[sample.Round] = pass; len(pass) == len(ledger.Inputs) {
+		passes[sample.Round] = append(passes[sample.Round], sample)
+		if pass := passes[sample.Round]; len(pass) == len(ledger.Inputs) {
 			delete(passes, sample.Round)
 			if measured[sample.Trial] == nil {
 				measured[sample.Trial] = &oracle.Point{}

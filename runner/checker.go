@@ -177,20 +177,20 @@ func (c *checker) adopt(sample *events.Sample) error {
 // review names what is left out, and refuses an answer of which nothing remains.
 func (c *checker) review(sample *events.Sample) error {
 	var leftOut []string
-	comparable := false
+	hasAnswer := false
 	for _, reference := range c.answers[sample.Input].references {
 		names, err := reference.LeftOut()
 		if err != nil {
 			return err
 		}
 		leftOut = append(leftOut, names...)
-		if !comparable {
-			if comparable, err = reference.HasAnswer(); err != nil {
+		if !hasAnswer {
+			if hasAnswer, err = reference.HasAnswer(); err != nil {
 				return err
 			}
 		}
 	}
-	if !comparable {
+	if !hasAnswer {
 		sample.Status = events.Unchecked
 		leftOut = slices.Insert(leftOut, 0, "it prints nothing that shows whether its answer is right; print a result, or "+checkAdvice)
 	}

@@ -73,14 +73,15 @@ func (s *Selector) buildPrice() price {
 }
 
 // confirmReserve is kept for confirmation: 30 pairs if that is a small part of
-// the budget, and in any case the 7 that can show a clear gain.
+// the budget, and in any case the 5 to 7 that can show a clear gain.
 func (s *Selector) confirmReserve() price {
 	if s.ledger.Settings.Job != events.JobTune {
 		return price{}
 	}
 	pair := s.pass(s.ledger.Baseline()).plus(s.pass(s.ledger.Leader()))
 	most := mostAtOnce[events.PhaseConfirm]
-	return s.spread(pair, 30, most).atMost(s.total().times(0.2)).atLeast(s.spread(pair, 7, most)).plus(price{seconds: 0.2})
+	least := s.spread(pair, 7, most).atMost(s.total().times(0.5)).atLeast(s.spread(pair, 5, most))
+	return s.spread(pair, 30, most).atMost(s.total().times(0.2)).atLeast(least).plus(price{seconds: 0.2})
 }
 
 // minimiseTests guesses how many configurations minimising the leader takes.

@@ -9,7 +9,7 @@ import (
 func TestWelch(t *testing.T) {
 	// By hand: the variances of the means are 2.5/5 and 100/3.
 	d := Welch(Summarize([]float64{1, 2, 3, 4, 5}), Summarize([]float64{10, 20, 30}))
-	freedom := math.Pow(0.5+100.0/3, 2) / (0.25/4 + math.Pow(100.0/3, 2)/2)
+	freedom := (203.0 / 6) * (203.0 / 6) / (0.25/4 + 10000.0/9/2)
 	if d.Estimate != -17 || math.Abs(d.Error-5.816643) > 1e-6 || math.Abs(d.Freedom-freedom) > 1e-9 {
 		t.Errorf("got %+v", d)
 	}

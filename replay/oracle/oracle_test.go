@@ -137,7 +137,7 @@ func TestDamagedInput(t *testing.T) {
 	badChecksum[len(zipped)-6] ^= 1
 	for text, message := range map[string]string{
 		string(badChecksum):                     "invalid checksum",
-		" \n":                                   "line 1: the file is empty",
+		"\n":                                    "line 1: the file is empty",
 		"a,time_s\ncaf\xe9,1\n":                 "line 2 (byte 12): not UTF-8 text",
 		"PK\x03\x04\x00":                        "line 1 (byte 4): not UTF-8 text",
 		"hello\n":                               "line 1: not a Kernel Tuner cache",

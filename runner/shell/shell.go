@@ -70,9 +70,10 @@ func (s *Script) Args(env []string) []string {
 	return []string{"/bin/sh", "-ec", s.source}
 }
 
-// direct returns nil if the script needs a shell after all.
+// direct returns nil if the script needs a shell after all, as it does for a
+// variable that env lacks.
 func (s *Script) direct(env []string) []string {
-	args, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(env...)}, s.words...)
+	args, err := expand.Fields(&expand.Config{Env: expand.ListEnviron(env...), NoUnset: true}, s.words...)
 	globs := slices.ContainsFunc(args, func(arg string) bool { return strings.ContainsAny(arg, "*?[") })
 	if err != nil || len(args) == 0 || globs || interp.IsBuiltin(args[0]) {
 		return nil
@@ -94,8 +95,8 @@ func (s *Script) Programs(env []string) []string {
 	return programs
 }
 
-// Variables lists the variables that the script reads. Those in needed have no
-// fallback and are not set by the script or the shell.
+// Variables lists the variables that the script reads and that neither it nor
+// the shell sets. Those in needed have no fallback either.
 func (s *Script) Variables() (read, needed []string) {
 	set := []string{"PWD", "OLDPWD", "PPID", "IFS", "LINENO", "OPTARG", "OPTIND"}
 	sourcesFile := false
@@ -111,7 +112,9 @@ func (s *Script) Variables() (read, needed []string) {
 				}
 			}
 		case *syntax.Assign:
-			set = append(set, n.Name.Value)
+			if !reads(n, n.Name.Value) { // CFLAGS="$CFLAGS" passes one on
+				set = append(set, n.Name.Value)
+			}
 		case *syntax.WordIter:
 			set = append(set, n.Name.Value)
 		case *syntax.CallExpr:
@@ -119,7 +122,20 @@ func (s *Script) Variables() (read, needed []string) {
 			sourcesFile = sourcesFile || len(n.Args) > 0 && (n.Args[0].Lit() == "." || n.Args[0].Lit() == "eval")
 		}
 	}
-	return read, slices.DeleteFunc(needed, func(name string) bool { return sourcesFile || slices.Contains(set, name) })
+	isSet := func(name string) bool { return slices.Contains(set, name) }
+	if sourcesFile {
+		needed = nil
+	}
+	return slices.DeleteFunc(read, isSet), slices.DeleteFunc(needed, isSet)
+}
+
+func reads(root syntax.Node, name string) bool {
+	found := false
+	for node := range syntax.Preorder(root) {
+		expansion, isExpansion := node.(*syntax.ParamExp)
+		found = found || isExpansion && expansion.Param.Value == name
+	}
+	return found
 }
 
 func setByBuiltin(args []*syntax.Word) []string {
@@ -167,9 +183,7 @@ func Pasteable(assignments []string, command string) string {
 	}
 	args := []string{"sh", "-ec", command}
 	if script, err := Parse(command); err == nil {
-		read, _ := script.Variables()
-		known := expand.ListEnviron(assignments...)
-		if direct := script.direct(assignments); direct != nil && !slices.ContainsFunc(read, func(name string) bool { return !known.Get(name).IsSet() }) {
+		if direct := script.direct(assignments); direct != nil {
 			args = direct
 		}
 	}

@@ -34,6 +34,7 @@ func TestEveryWayToRunAgreesWithTheShell(t *testing.T) {
 		`/usr/bin/printf '<%s>' "$evil" $evil`:                                        true,
 		`/usr/bin/printf '<%s>' /etc/passw*`:                                          false,
 		`printf '<%s>' $((n + 1)) | /bin/cat`:                                         false,
+		`/usr/bin/printf '<%s>' $OPTIND`:                                              false,
 		`echo $n`:                                                                     false,
 	} {
 		want, args := output(t, awkward, "/bin/sh", "-c", source), parse(t, source).Args(awkward)
@@ -47,8 +48,8 @@ func TestEveryWayToRunAgreesWithTheShell(t *testing.T) {
 }
 
 func TestNeededVariables(t *testing.T) {
-	_, needed := parse(t, `a=1; export b=2; for c in x; do read d; echo $a $b $c $d ${e:-} $f "${g}" '$h' $1 $PWD; done`).Variables()
-	if fmt.Sprint(needed) != "[f g]" {
+	_, needed := parse(t, `i=$i cc; a=1; export b=2; for c in x; do read d; echo $a $b $c $d ${e:-} $f "${g}" '$h' $1 $PWD; done`).Variables()
+	if fmt.Sprint(needed) != "[i f g]" {
 		t.Errorf("got %v", needed)
 	}
 }

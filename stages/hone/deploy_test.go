@@ -54,7 +54,7 @@ func hostsOf(log []events.Event) []string {
 func TestSixProcessesTuneAProgram(t *testing.T) {
 	t.Parallel()
 	const secret = "hunter2-swordfish"
-	f := newFixture(t, "src/p.c", strings.Replace(timedByMacro, "10 - SPEED", "10 / SPEED", 1), ".gitignore", ".env\n*.dat\n", ".honeignore", "!needed.dat", ".env", secret, "needed.dat", "1",
+	f := newFixture(t, "src/p.c", strings.Replace(timedByMacro, "10 - SPEED", "10 / SPEED", 1), ".gitignore", "\ufeff.env\r\n*.dat\r", ".honeignore", "!needed.dat", ".env", secret, "needed.dat", "1",
 		"hone.toml", `[build]
 		command = '[ ! -e .env ]; [ -e needed.dat ]; [ $speed != 3 ] || { env; echo $API_TOKEN; exit 1; }; cc -DSPEED=$speed src/p.c -o p'
 		outputs = ['p']

@@ -62,6 +62,9 @@ func (n *network) revive(m *member) {
 		if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", m.current().Process.Pid)); err == nil && !strings.Contains(string(stat), ") Z ") {
 			return
 		}
+		if m.current().status() == exitBadInput && !strings.Contains(m.current().stderr.String(), "join.json") {
+			n.Fatal(&m.current().stderr)
+		}
 	}
 	host := n.on(m.host, "XDG_CACHE_HOME="+filepath.Join(n.notes, m.host))
 	m.calls = append(m.calls, host.startProgram("ip", append([]string{"netns", "exec", n.prefix + m.host, n.self()}, m.args...)...))

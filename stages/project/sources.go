@@ -74,8 +74,8 @@ func (r *ignoreRules) read(dir string) {
 		if !errors.Is(err, fs.ErrNotExist) {
 			r.err = errors.Join(r.err, err)
 		}
-		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+		for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\r' || r == '\n' }) {
+			if strings.TrimSpace(line) != "" && line[0] != '#' {
 				r.patterns = append(r.patterns, gitignore.ParsePattern(line, domain))
 			}
 		}

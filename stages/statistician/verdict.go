@@ -35,8 +35,8 @@ func (s *Statistician) judge(round *events.Round, passes []pass) *events.Verdict
 		gain = -gain
 	}
 	duel := round.Duel()
-	gains := append(s.duels[duel], gain)
-	s.duels[duel] = gains
+	s.duels[duel] = append(s.duels[duel], gain)
+	gains := s.duels[duel]
 
 	summary := stats.Summarize(gains)
 	verdict := &events.Verdict{Trial: duel.Trial, Pairs: len(gains), Speedup: events.Interval{Estimate: math.Exp(summary.Mean)}}
