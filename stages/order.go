@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"syscall"
 
 	"go.uber.org/zap"
@@ -23,6 +24,8 @@ type Order struct {
 	Project project.Project
 	File    *honefile.File
 	Venue   Venue
+	// JoinFile, if any, is kept out of the sources.
+	JoinFile string
 	// Settings and Limits that are zero keep the values of a run that is
 	// resumed, and otherwise take their defaults.
 	Settings  events.Settings
@@ -93,6 +96,9 @@ func carryOut(ctx context.Context, order *Order) (project.Run, error) {
 	defer func() { _ = file.Close() }() // all that matters was synced
 
 	host := &Host{Lock: hostlock.For(hostlock.Host()), Logger: order.Logger}
+	if !order.Venue.Deployed() {
+		host.Lock.OnLongWait = sync.OnceFunc(func() { order.Notify("waiting for another hone process, which is measuring or building on this host") })
+	}
 	host.Observe = func(e events.Event) error { return errors.Join(file.Add(e), order.Observe(e)) }
 	if err := hostRun(ctx, order, host, plan, site, file.Count()); err != nil {
 		return plan.run, err

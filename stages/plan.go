@@ -95,7 +95,7 @@ func describe(order *Order, store workspace.Store) (*events.Started, workspace.T
 	if !order.SeedGiven {
 		started.Settings.Seed = uint64(rand.Uint32())
 	}
-	sources, err := order.Project.Snapshot(store, &started.Experiment, started.Deployed)
+	sources, err := order.Project.Snapshot(store, &started.Experiment, started.Deployed, order.JoinFile)
 	if err != nil {
 		return nil, nil, err
 	}

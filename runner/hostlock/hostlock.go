@@ -30,13 +30,17 @@ func Host() string {
 }
 
 // A Lock is the lock of one host.
-type Lock struct{ path string }
+type Lock struct {
+	path string
+	// OnLongWait, if set, is called when the lock has been refused for some seconds.
+	OnLongWait func()
+}
 
 // For returns the lock of the named host. It lives in /tmp whatever TMPDIR
 // says, because all users and batch jobs of a machine must find the same one.
 func For(host string) Lock {
 	sum := sha256.Sum256([]byte(host))
-	return Lock{filepath.Join("/tmp", fmt.Sprintf("hone-host-%x", sum[:8]))}
+	return Lock{path: filepath.Join("/tmp", fmt.Sprintf("hone-host-%x", sum[:8]))}
 }
 
 // Shared waits until no round is being timed.
@@ -67,6 +71,9 @@ func (l Lock) Free(exclusive bool) bool {
 // acquire passes through a gate that a waiter keeps shut, so that a stream of
 // overlapping builds cannot starve a round.
 func (l Lock) acquire(ctx context.Context, mode int) (func(), error) {
+	if l.OnLongWait != nil {
+		defer time.AfterFunc(3*time.Second, l.OnLongWait).Stop()
+	}
 	openGate, err := lockFile(ctx, l.path+".gate", unix.LOCK_EX)
 	if err != nil {
 		return nil, err

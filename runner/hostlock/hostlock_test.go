@@ -8,7 +8,7 @@ import (
 )
 
 func TestExclusion(t *testing.T) {
-	lock := Lock{filepath.Join(t.TempDir(), "host")}
+	lock := Lock{path: filepath.Join(t.TempDir(), "host")}
 	type acquire func(context.Context) (func(), error)
 	for name, c := range map[string]struct {
 		first, second acquire

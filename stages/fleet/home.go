@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
@@ -12,6 +11,7 @@ import (
 	"hone/events"
 	"hone/runner/hostlock"
 	"hone/runner/workspace"
+	"hone/stages/project"
 )
 
 // A home is the folder of one worker. It outlasts the process, so that the
@@ -27,7 +27,7 @@ func openHome(dir string, stage events.Stage) (*home, error) {
 	for i := 0; err == nil; i++ {
 		h := &home{dir: filepath.Join(dir, url.PathEscape(fmt.Sprintf("%s-%s-%d", hostlock.Host(), stage, i)))}
 		h.lock = flock.New(filepath.Join(h.dir, "lock"))
-		if err = os.MkdirAll(h.dir, 0o700); err != nil {
+		if err = project.MakePrivate(h.dir); err != nil {
 			break
 		}
 		var free bool

@@ -33,6 +33,8 @@ func Survey(ctx context.Context, link Link) (*Status, error) {
 	status := &Status{Stages: []roster.Member{}, Active: []roster.RunStatus{}, Paused: []string{}, Finished: []string{}}
 	for _, member := range present.Others() {
 		if member.Run != nil {
+			// A supervisor that was killed is heard of for a lease beside its successor.
+			status.Active = slices.DeleteFunc(status.Active, func(run roster.RunStatus) bool { return run.ID == member.Run.ID })
 			status.Active = append(status.Active, *member.Run)
 			delete(runs, member.Run.ID)
 		} else if member.Stage != events.Supervisor {

@@ -56,11 +56,13 @@ func TestSixProcessesTuneAProgram(t *testing.T) {
 	const secret = "hunter2-swordfish"
 	f := newFixture(t, "src/p.c", strings.Replace(timedByMacro, "10 - SPEED", "10 / SPEED", 1), ".gitignore", "\ufeff.env\r\n*.dat\r", ".honeignore", "!needed.dat", ".env", secret, "needed.dat", "1",
 		"hone.toml", `[build]
-		command = '[ ! -e .env ]; [ -e needed.dat ]; [ $speed != 3 ] || { env; echo $API_TOKEN; exit 1; }; cc -DSPEED=$speed src/p.c -o p'
+		command = '[ ! -e .env ]; [ ! -e join.json ]; [ ! -e server ]; [ -e needed.dat ]; [ $speed != 3 ] || { env; echo $API_TOKEN; exit 1; }; cc -DSPEED=$speed src/p.c -o p'
 		outputs = ['p']
 		params.speed = [1, 2, 3, 5]`+runProgram)
 	f.env = append(f.env, "API_TOKEN="+secret)
-	d := f.serve("-v")
+	d := &deployment{fixture: f, join: filepath.Join(f.dir, "server", "join.json")}
+	d.startServer("-v")
+	f.must(os.Link(d.join, filepath.Join(f.dir, "join.json")))
 	d.startDeciders()
 	run := d.launch("client", "tune", "--json", "-v")
 	f.await("a word on what is missing", func() bool { return strings.Contains(run.stderr.String(), "waiting for a runner") })

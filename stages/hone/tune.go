@@ -26,7 +26,6 @@ type runFlags struct {
 	order  stages.Order
 	budget time.Duration
 	json   bool
-	join   string
 }
 
 func (f *runFlags) register(command *cobra.Command, strategyHelp string) {
@@ -36,7 +35,7 @@ func (f *runFlags) register(command *cobra.Command, strategyHelp string) {
 	flags.Uint64Var(&f.order.Settings.Seed, "seed", 0, "seed of all random choices (default: a random one)")
 	flags.StringVar(&f.order.Settings.Strategy, "strategy", "", strategyHelp)
 	flags.BoolVar(&f.order.New, "new", false, "start a new run even if one could be resumed")
-	flags.StringVar(&f.join, "join", "", "use the stages of the deployment that `FILE` names")
+	flags.StringVar(&f.order.JoinFile, "join", "", "use the stages of the deployment that `FILE` names")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 }
 
@@ -76,7 +75,7 @@ func (f *runFlags) load(command *cobra.Command, dir string) (*space.Space, error
 	if order.Project, err = project.Open(dir); err != nil {
 		return nil, err
 	}
-	if filter := order.File.Experiment.Hosts; f.join == "" && !filter.AdmitsCPU(runner.CPU()) {
+	if filter := order.File.Experiment.Hosts; order.JoinFile == "" && !filter.AdmitsCPU(runner.CPU()) {
 		return nil, badUsage("the experiment asks for the CPU %q and this host has %s; use --join, or change [hosts]", filter.CPU, runner.CPU())
 	}
 	order.Venue = stages.Local{Project: order.Project, Jobs: order.File.Jobs}
@@ -136,8 +135,8 @@ func (a *app) measure(ctx context.Context, flags *runFlags) (project.Run, error)
 		shown.clear()
 		a.sayf("%s", message)
 	}
-	if flags.join != "" {
-		link, err := a.connect(ctx, flags.join, clientPatience)
+	if flags.order.JoinFile != "" {
+		link, err := a.connect(ctx, flags.order.JoinFile, clientPatience)
 		if err != nil {
 			return project.Run{}, err
 		}

@@ -18,21 +18,25 @@ import (
 	"hone/runner/workspace"
 )
 
-const ignoreName = ".honeignore"
+const (
+	ignoreName  = ".honeignore"
+	privateMark = ".hone-private"
+)
 
 // Snapshot stores the files that builds and runs get to see. It leaves out
 // what they write, so that a leftover can never pass for a fresh result.
 //
 // What git ignores is left out only if the files will travel. It may be secret,
 // but it may also be a data file or local setting that the program needs.
-func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment, travels bool) (workspace.Tree, error) {
+func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment, travels bool, joinFile string) (workspace.Tree, error) {
 	ignored := ignoreRules{root: p.Dir, names: []string{ignoreName}}
 	if travels {
 		ignored.names = []string{".gitignore", ignoreName}
 	}
 	ignored.read(".")
 	omitted := slices.Concat([]string{honefile.Name}, experiment.Build.Outputs, experiment.Run.Check.Files)
-	// Our own output may be redirected into the project.
+	// Our own output may be redirected into the project, and a join file kept there.
+	join, _ := os.Stat(joinFile)
 	stdout, _ := os.Stdout.Stat()
 	stderr, _ := os.Stderr.Stat()
 
@@ -43,9 +47,10 @@ func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment, 
 		}
 		if info.IsDir() {
 			ignored.read(path)
-			return experiment.HasBuild() && isBuildFolder(filepath.Join(p.Dir, path))
+			dir := filepath.Join(p.Dir, path)
+			return has(dir, privateMark) || experiment.HasBuild() && isBuildFolder(dir)
 		}
-		return os.SameFile(info, stdout) || os.SameFile(info, stderr)
+		return os.SameFile(info, stdout) || os.SameFile(info, stderr) || os.SameFile(info, join)
 	})
 	if err = errors.Join(err, ignored.err); err != nil {
 		return nil, fmt.Errorf("copy the project: %w; list what the experiment does not need in %s", err, ignoreName)
@@ -84,9 +89,22 @@ func (r *ignoreRules) read(dir string) {
 
 // isBuildFolder recognises the folders that cargo and CMake fill.
 func isBuildFolder(dir string) bool {
-	has := func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
+	return has(dir, "CACHEDIR.TAG") || has(dir, "CMakeCache.txt") && !has(dir, "CMakeLists.txt")
+}
+
+func has(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// MakePrivate creates the folder of a server or a worker, and marks it so that
+// its keys and caches never pass for the sources of a project around it.
+func MakePrivate(dir string) error {
+	if has(dir, honefile.Name) {
+		return fmt.Errorf("%s is a project; name a folder of its own with --dir", dir)
 	}
-	return has("CACHEDIR.TAG") || has("CMakeCache.txt") && !has("CMakeLists.txt")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, privateMark), nil, 0o600)
 }

@@ -20,6 +20,7 @@ import (
 
 	"hone/events/jetlog"
 	"hone/stages/fleet"
+	"hone/stages/project"
 )
 
 // Options describe a server.
@@ -43,7 +44,7 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(o.Dir, 0o700); err != nil {
+	if err := project.MakePrivate(o.Dir); err != nil {
 		return err
 	}
 	lock := flock.New(filepath.Join(o.Dir, "lock"))
