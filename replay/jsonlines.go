@@ -30,7 +30,7 @@ func WriteEvents(w io.Writer, source Source) error {
 		if e.Seen > 0 {
 			line = append(line, member{"step", e.Step}, member{"seen", e.Seen})
 		}
-		line = append(line, plain(e.Body).(object)...)
+		line = append(line, fields(reflect.ValueOf(e.Body).Elem(), true)...)
 		if request, isRequest := e.Body.(*events.Request); isRequest {
 			line = append(line, member{"params", space.Named(ledger.Experiment.Space.Params, request.Config)})
 		}
@@ -59,20 +59,25 @@ func (o object) MarshalJSON() ([]byte, error) {
 	return append(bytes.TrimSuffix(text, []byte{','}), '}'), nil
 }
 
-// plain mirrors a value under its msgpack names, so that the stored schema is
-// the only one. Fields that storage omits are given, except for empty lists and text.
+// fields mirrors a struct under its msgpack names, so that the stored schema is
+// the only one. With zeros it gives the numbers and flags that storage omits.
+func fields(v reflect.Value, zeros bool) object {
+	members := object{}
+	for field, content := range v.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("msgpack"), ",")
+		scalar := content.CanInt() || content.CanFloat() || content.Kind() == reflect.Bool
+		if name != "-" && (options == "" || zeros && scalar || !content.IsZero()) {
+			members = append(members, member{name, plain(content.Interface())})
+		}
+	}
+	return members
+}
+
+// plain returns a value in a form that JSON can hold.
 func plain(value any) any {
 	switch v := reflect.Indirect(reflect.ValueOf(value)); v.Kind() {
 	case reflect.Struct:
-		fields := object{}
-		for field, content := range v.Fields() {
-			name, options, _ := strings.Cut(field.Tag.Get("msgpack"), ",")
-			scalar := content.CanInt() || content.CanFloat() || content.Kind() == reflect.Bool
-			if name != "-" && (options == "" || scalar || !content.IsZero()) {
-				fields = append(fields, member{name, plain(content.Interface())})
-			}
-		}
-		return fields
+		return fields(v, false)
 	case reflect.Slice:
 		members := make([]any, v.Len())
 		for i := range members {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 	"syscall"
 
@@ -111,7 +110,7 @@ func carryOut(ctx context.Context, order *Order) (project.Run, error) {
 	if err := sealed.Read(func(events.Event) error { return nil }); err != nil {
 		return sealed, err
 	}
-	return sealed, os.RemoveAll(p.State("streams", sealed.ID))
+	return sealed, p.Tidy(sealed)
 }
 
 // hostRun opens the run's log, which must hold at least the archived number of

@@ -116,7 +116,7 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 		return "the experiment has changed"
 	case earlier.Sources != now.Sources:
 		if before, err := store.Tree(earlier.Sources); err == nil {
-			return fmt.Sprintf("the sources have changed (%s)", before.FirstDifference(sources))
+			return fmt.Sprintf("the sources have changed (%s); .honeignore can list files that are none", before.FirstDifference(sources))
 		}
 		return "the sources have changed"
 	case earlier.Logic != now.Logic:

@@ -207,3 +207,13 @@ func TestCollectingKeepsEventsAndWhatARunNeedsToResume(t *testing.T) {
 	f.expect(exitDone, "replay", finished)
 	f.wantText(&f.expect(exitDone, "tune").stderr, "resuming")
 }
+
+func TestABatchJobsLogIsNoSource(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "hone.toml", stalling)
+	job := f.startProgram("sh", "-c", `exec "$0" tune > job-1.out 2>&1`, f.self())
+	f.await("the stall", func() bool { return f.note("pids") != "" })
+	job.kill()
+	f.unstall()
+	f.wantText(&f.expect(exitDone, "tune").stderr, "resuming")
+}

@@ -4,6 +4,7 @@
 //	runs/ID.hone     a finished run, sealed
 //	runs/ID.partial  the same file for an unfinished run
 //	streams/ID/      the JetStream store of an unfinished run
+//	own-output       the project's files that hone's output went to
 //	cache/           sources, artifacts and builds, by hash
 //	work/            private copies of the project
 package project

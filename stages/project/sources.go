@@ -35,10 +35,8 @@ func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment, 
 	}
 	ignored.read(".")
 	omitted := slices.Concat([]string{honefile.Name}, experiment.Build.Outputs, experiment.Run.Check.Files)
-	// Our own output may be redirected into the project, and a join file kept there.
 	join, _ := os.Stat(joinFile)
-	stdout, _ := os.Stdout.Stat()
-	stderr, _ := os.Stderr.Stat()
+	own := p.ownOutput()
 
 	tree, err := store.Capture(p.Dir, []string{"."}, func(path string, info fs.FileInfo) bool {
 		if slices.Contains(omitted, path) || slices.Contains([]string{stateName, ignoreName, ".git", ".hg", ".svn"}, info.Name()) ||
@@ -50,9 +48,9 @@ func (p Project) Snapshot(store workspace.Store, experiment *events.Experiment, 
 			dir := filepath.Join(p.Dir, path)
 			return has(dir, privateMark) || experiment.HasBuild() && isBuildFolder(dir)
 		}
-		return os.SameFile(info, stdout) || os.SameFile(info, stderr) || os.SameFile(info, join)
+		return own.includes(path, info) || os.SameFile(info, join)
 	})
-	if err = errors.Join(err, ignored.err); err != nil {
+	if err = errors.Join(err, ignored.err, own.save()); err != nil {
 		return nil, fmt.Errorf("copy the project: %w; list what the experiment does not need in %s", err, ignoreName)
 	}
 	return tree, nil
