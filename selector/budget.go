@@ -72,8 +72,9 @@ func (s *Selector) buildPrice() price {
 	return price{}
 }
 
-// confirmReserve is kept for confirmation: 30 pairs if that is a small part of
-// the budget, and in any case the 5 to 7 that can show a clear gain.
+// confirmReserve is kept for confirmation: 30 pairs, or 15 for a gain far above
+// the noise, if that is a small part of the budget; and in any case the 5 to 7
+// that can show a clear gain.
 func (s *Selector) confirmReserve() price {
 	if s.ledger.Settings.Job != events.JobTune {
 		return price{}
@@ -81,7 +82,11 @@ func (s *Selector) confirmReserve() price {
 	pair := s.pass(s.ledger.Baseline()).plus(s.pass(s.ledger.Leader()))
 	most := mostAtOnce[events.PhaseConfirm]
 	least := s.spread(pair, 7, most).atMost(s.total().times(0.5)).atLeast(s.spread(pair, 5, most))
-	return s.spread(pair, 30, most).atMost(s.total().times(0.2)).atLeast(least).plus(price{seconds: 0.2})
+	pairs := 30.0
+	if leader := s.ledger.Leader(); leader != nil && s.ledger.Baseline().Loss-leader.Loss > 8*s.ledger.Noise {
+		pairs = 15
+	}
+	return s.spread(pair, pairs, most).atMost(s.total().times(0.2)).atLeast(least).plus(price{seconds: 0.2})
 }
 
 // minimiseTests guesses how many configurations minimising the leader takes.

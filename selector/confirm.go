@@ -50,12 +50,12 @@ func (s *Selector) alongside() events.Body {
 
 // winner returns the trial to minimise and confirm, or nil if none looks better
 // than the baseline.
-func (s *Selector) winner() *events.Trial {
+func (s *Selector) winner() *finalist {
 	if s.finalist != nil {
 		return s.finalist
 	}
 	if leader := s.ledger.Leader(); leader.Loss < s.ledger.Baseline().Loss-worthConfirming {
-		return leader
+		return s.newFinalist(leader)
 	}
 	return nil
 }

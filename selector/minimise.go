@@ -1,11 +1,38 @@
 package selector
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"hone/events"
 	"hone/events/space"
 )
+
+// A finalist is the winner of the search.
+type finalist struct {
+	*events.Trial
+	// changes lists the parameters that it changes, the likeliest to be idle first.
+	changes []int
+}
+
+// newFinalist takes a change to be likely idle if some trial did well without it.
+func (s *Selector) newFinalist(winner *events.Trial) *finalist {
+	baseline := s.ledger.Baseline().Config
+	f := &finalist{winner, winner.Config.Differences(baseline)}
+	bestWithout := slices.Repeat([]float64{math.Inf(1)}, len(baseline))
+	for _, trial := range s.ledger.Trials {
+		if trial.Resolved() && trial.Subject.Status == events.OK {
+			for _, param := range f.changes {
+				if trial.Config[param] == baseline[param] {
+					bestWithout[param] = min(bestWithout[param], trial.Subject.Loss)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(f.changes, func(a, b int) int { return cmp.Compare(bestWithout[a], bestWithout[b]) })
+	return f
+}
 
 // minimise returns the winner with as many of its changes undone as the log
 // shows to be idle, and the step that would show more, if funds allow one.
@@ -14,9 +41,9 @@ import (
 // k changes that matter among n take about 2k log(n/k) tests. Each candidate is
 // compared with the winner itself, so small losses cannot add up. The walk is
 // made anew each time, from verdicts that no longer change.
-func (s *Selector) minimise(winner *events.Trial, funds price) (*events.Trial, events.Body) {
-	current, baseline := winner, s.ledger.Baseline()
-	for groups := halves(winner.Config.Differences(baseline.Config)); len(groups) > 0; {
+func (s *Selector) minimise(winner *finalist, funds price) (*events.Trial, events.Body) {
+	current, baseline := winner.Trial, s.ledger.Baseline()
+	for groups := halves(winner.changes); len(groups) > 0; {
 		group := groups[0]
 		groups = groups[1:]
 		config := slices.Clone(current.Config)
@@ -25,7 +52,7 @@ func (s *Selector) minimise(winner *events.Trial, funds price) (*events.Trial, e
 		}
 		idle := false
 		if s.space.Admit(config) {
-			candidate, harmless, next := s.tryInstead(config, winner, current, funds)
+			candidate, harmless, next := s.tryInstead(config, winner.Trial, current, funds)
 			if candidate == nil {
 				return current, next
 			}

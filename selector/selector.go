@@ -41,7 +41,7 @@ type Selector struct {
 	race     race
 	symptoms symptoms
 	// finalist is the leader when the play-off ended.
-	finalist *events.Trial
+	finalist *finalist
 	verdicts map[events.Duel]*events.Verdict
 }
 
@@ -80,7 +80,7 @@ func (s *Selector) Fold(e events.Event) (err error) {
 func (s *Selector) enter(phase events.Phase) {
 	s.phase = phase
 	if s.finalist == nil && (phase == events.PhaseMinimise || phase == events.PhaseConfirm) {
-		s.finalist = s.ledger.Leader()
+		s.finalist = s.newFinalist(s.ledger.Leader())
 	}
 }
 
