@@ -26,12 +26,17 @@ type feature struct {
 func newFeatures(axes []axis) []feature {
 	// The more inputs there are, the less each is expected to matter.
 	share := 1 / float64(max(len(axes), 6))
+	crowded := switchesCrowdOutSizes(axes)
 	var features []feature
 	for i := range axes {
 		a := &axes[i]
 		a.firstFeature = len(features)
 		if !a.ordered {
-			features = append(features, feature{a, byIdentity, 0.6 * share})
+			prior := 0.6 * share
+			if crowded && len(a.Levels) == 2 {
+				prior *= 0.3
+			}
+			features = append(features, feature{a, byIdentity, prior})
 			continue
 		}
 		features = append(features, feature{a, byPosition, 3 * share}, feature{a, byNearness, 0.5 * share})
@@ -40,6 +45,22 @@ func newFeatures(axes []axis) []feature {
 		}
 	}
 	return features
+}
+
+// switchesCrowdOutSizes reports whether sizes stand among many on-off inputs.
+// Most of those do nothing, yet flipping them would pass for exploring, and
+// the sizes would stay where they first looked good.
+func switchesCrowdOutSizes(axes []axis) bool {
+	const many = 10
+	switches, sizes := 0, 0
+	for i := range axes {
+		if axes[i].ordered {
+			sizes++
+		} else if len(axes[i].Levels) == 2 {
+			switches++
+		}
+	}
+	return switches > many && sizes > 0
 }
 
 // encode returns what the feature sees of the value v.
