@@ -34,7 +34,7 @@ func (s *Selector) settle() events.Body {
 
 // mostAtOnce bounds the rounds of a phase that are in flight together, since
 // each is ordered without knowing what the others will show.
-var mostAtOnce = map[events.Phase]int{events.PhasePlayoff: 4, events.PhaseMinimise: 4, events.PhaseConfirm: 16}
+var mostAtOnce = map[events.Phase]int{events.PhasePlayoff: 4, events.PhaseMinimise: 10, events.PhaseConfirm: 16}
 
 // alongside returns one more round of the comparison under way, for a free host.
 func (s *Selector) alongside() events.Body {
@@ -43,6 +43,11 @@ func (s *Selector) alongside() events.Body {
 	}
 	next, isRound := s.settle().(*events.Round)
 	if latest := s.open[len(s.open)-1]; !isRound || next.Phase != latest.Phase || next.Phase != events.PhasePlayoff && next.Duel() != latest.Duel() {
+		return nil
+	}
+	// While much of a first wave is still out, it may yet settle the duel, and a
+	// second would only keep the next phase waiting.
+	if verdict := s.verdicts[next.Duel()]; verdict != nil && verdict.Pairs < 2*len(s.open) {
 		return nil
 	}
 	return next

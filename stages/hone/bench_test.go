@@ -139,7 +139,21 @@ func BenchmarkRunners(b *testing.B) {
 				seconds := float64(log[len(log)-1].Time-log[0].Time) / 1e9
 				b.ReportMetric(float64(f.result(run).Samples)/seconds*60, "samples/min")
 				b.ReportMetric(float64(len(log))/seconds, "events/s")
+				b.ReportMetric(searchRate(log), "search-samples/min")
 			}
 		})
 	}
+}
+
+// searchRate leaves out the phases that cannot use every host. It counts from
+// a second before the first sample's end, when that sample began.
+func searchRate(log []events.Event) float64 {
+	rounds := bodies[*events.Round](log)
+	var times []int64
+	for _, e := range log {
+		if sample, isSample := e.Body.(*events.Sample); isSample && rounds[sample.Round].Phase == events.PhaseSearch {
+			times = append(times, e.Time)
+		}
+	}
+	return float64(len(times)) / (time.Duration(times[len(times)-1]-times[0]) + time.Second).Minutes()
 }
