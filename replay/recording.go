@@ -65,7 +65,7 @@ func readRecording(name string, r io.Reader, columns oracle.Columns) (*Recording
 	}
 	params := make([]space.Param, len(table.Params))
 	for i, p := range table.Params {
-		params[i] = space.Param{Name: p.Name, Kind: space.Kind(p.Kind), Labels: p.Labels}
+		params[i] = space.Param{Name: p.Name, Kind: p.Kind, Labels: p.Labels}
 	}
 	return NewRecording(name, params, table.Points, table.Maximize)
 }

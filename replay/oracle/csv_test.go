@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"hone/events/space"
 )
 
 func TestEverydayFormsGiveTheCleanResult(t *testing.T) {
@@ -57,14 +59,14 @@ func TestTableColumns(t *testing.T) {
 		{"quoted decimal comma", "a,time_s\n1,\"0,5\"\n", Columns{}, timed(one, 0, 0.5, 0.5)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			wantEqual(t, mustRead(t, c.text, c.columns), &Table{Params: []Param{{"a", Int, nil}}, Points: []Point{c.want}})
+			wantEqual(t, mustRead(t, c.text, c.columns), &Table{Params: []Param{{"a", space.Int, nil}}, Points: []Point{c.want}})
 		})
 	}
 }
 
 func TestRecurringWordMayStandAmongNumbers(t *testing.T) {
 	got := mustRead(t, "level,b,time_s\n2,0,1\nfast,0,1\nfast,1,1\n", Columns{})
-	wantEqual(t, got.Params[0], Param{"level", Text, []string{"2", "fast"}})
+	wantEqual(t, got.Params[0], Param{"level", space.Text, []string{"2", "fast"}})
 }
 
 func TestTableRefusals(t *testing.T) {
@@ -107,7 +109,7 @@ func TestExportOfAMetric(t *testing.T) {
 func TestExportKeepsTextThatLooksLikeNumbers(t *testing.T) {
 	text := strings.NewReplacer(",16,", ",3.1,", ",1024,", ",3.10,", "'-O2", `"1,2"`, "'-O3", "''x").Replace(fixture(t, "export.csv"))
 	got := mustRead(t, text, Columns{})
-	wantEqual(t, got.Params[:2], []Param{{"opt", Text, []string{"", "'x", "1,2"}}, {"tile", Text, []string{"3.1", "3.10", "32"}}})
+	wantEqual(t, got.Params[:2], []Param{{"opt", space.Text, []string{"", "'x", "1,2"}}, {"tile", space.Text, []string{"3.1", "3.10", "32"}}})
 }
 
 func TestExportRefusals(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"hone/events/space"
 )
 
 // A domain holds the distinct spellings of one parameter's values.
@@ -49,7 +51,7 @@ func (d *domain) asWritten(parse func(string) (float64, bool)) (Param, []float64
 
 func (d *domain) asNumbers(parse func(string) (float64, bool)) (Param, []float64, bool) {
 	const largestExactInt = 1 << 53
-	param := Param{Name: d.name, Kind: Int}
+	param := Param{Name: d.name, Kind: space.Int}
 	values := make([]float64, len(d.spellings))
 	for code, s := range d.spellings {
 		x, ok := parse(s.text)
@@ -57,7 +59,7 @@ func (d *domain) asNumbers(parse func(string) (float64, bool)) (Param, []float64
 			return Param{}, nil, false
 		}
 		if x != math.Trunc(x) || math.Abs(x) > largestExactInt {
-			param.Kind = Real
+			param.Kind = space.Real
 		}
 		if x != 0 { // -0 must pool with 0
 			values[code] = x
@@ -68,14 +70,14 @@ func (d *domain) asNumbers(parse func(string) (float64, bool)) (Param, []float64
 
 func (d *domain) asWords() (Param, []float64) {
 	if _, values, ok := d.asNumbers(parseTruth); ok {
-		return Param{Name: d.name, Kind: Bool}, values
+		return Param{Name: d.name, Kind: space.Bool}, values
 	}
 	labels := slices.Sorted(maps.Keys(d.codes))
 	values := make([]float64, len(labels))
 	for i, label := range labels {
 		values[d.codes[label]] = float64(i)
 	}
-	return Param{Name: d.name, Kind: Text, Labels: labels}, values
+	return Param{Name: d.name, Kind: space.Text, Labels: labels}, values
 }
 
 func parseTruth(text string) (float64, bool) {

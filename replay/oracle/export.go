@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"hone/events/space"
 )
 
 // isExport recognises the header of hone's sample export.
@@ -66,7 +68,7 @@ func (e *export) interpret(d *domain) (Param, []float64, error) {
 	hasNumbers := slices.ContainsFunc(d.spellings, spelling.isNumber)
 	for _, v := range d.spellings {
 		at := cell{v.line, d.name, v.text}
-		if param.Kind != Text {
+		if param.Kind != space.Text {
 			e.marks.note(at)
 		} else if _, plain := parse(v.text); !plain && hasNumbers && formattedNumber.MatchString(v.text) {
 			return Param{}, nil, errFormatted(at)

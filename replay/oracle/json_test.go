@@ -3,6 +3,8 @@ package oracle
 import (
 	"strings"
 	"testing"
+
+	"hone/events/space"
 )
 
 func TestOnlyACacheThatStopsBetweenEntriesMayBeUnclosed(t *testing.T) {
@@ -44,7 +46,7 @@ func TestObjectives(t *testing.T) {
 		{`{"results": [{"configuration": {"a": 1}, "invalidity": "correct", "objectives": ["GB/s"],
 			"measurements": [{"name": "time", "value": 1, "unit": "s"}, {"name": "GB/s", "value": 9}]}]}`, Columns{}, derived(9), true},
 	} {
-		wantEqual(t, mustRead(t, c.text, c.columns), &Table{[]Param{{"a", Int, nil}}, []Point{c.want}, c.maximize})
+		wantEqual(t, mustRead(t, c.text, c.columns), &Table{[]Param{{"a", space.Int, nil}}, []Point{c.want}, c.maximize})
 	}
 	wantRefusal(t, cacheOf(`"score"`, entry), Columns{}, `whether more or less of "score" is better; use the times with --value time`)
 }
@@ -54,7 +56,7 @@ func TestFiguresThatAreNotTimes(t *testing.T) {
 		"1": {"a": "\" NaN", "time": 500, "times": [NaN, -Infinity, 500, Infinity]},
 		"2": {"a": "b", "time": NaN}, "3": {"a": "c", "time": 1e20}, "4": {"a": "d", "time": 0, "times": [1]}`), Columns{})
 	wantEqual(t, got, &Table{
-		Params: []Param{{"a", Text, []string{`" NaN`, "b", "c", "d"}}},
+		Params: []Param{{"a", space.Text, []string{`" NaN`, "b", "c", "d"}}},
 		Points: []Point{timed([]float64{0}, 0, 0.5, 0.5), failed([]float64{1}, 0), failed([]float64{2}, 0), failed([]float64{3}, 0)},
 	})
 }

@@ -11,24 +11,15 @@ package oracle
 import (
 	"fmt"
 	"io"
-)
 
-// A Kind is the type of a parameter's values.
-type Kind string
-
-// The kinds of parameter. A column of zeros and ones is an Int.
-const (
-	Int  Kind = "int"
-	Real Kind = "real"
-	Bool Kind = "bool"
-	Text Kind = "text"
+	"hone/events/space"
 )
 
 // A Param is one dimension of the recorded space.
 type Param struct {
 	Name   string
-	Kind   Kind
-	Labels []string // Text only, sorted
+	Kind   space.Kind // a column of zeros and ones is an Int
+	Labels []string   // Text only, sorted
 }
 
 // A Point is all that was recorded of one configuration.

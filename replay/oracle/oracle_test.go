@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"hone/events/space"
 )
 
 var runColumns = Columns{Samples: []string{"Run*"}}
@@ -25,7 +27,7 @@ func failed(config []float64, build float64) Point {
 // fixtures gives what each file in testdata holds.
 var fixtures = map[string]*Table{
 	"table.csv": {
-		Params: []Param{{"tile", Int, nil}, {"opt", Text, []string{"-O2", "-O3", "größe"}}, {"fuse", Bool, nil}, {"ratio", Real, nil}},
+		Params: []Param{{"tile", space.Int, nil}, {"opt", space.Text, []string{"-O2", "-O3", "größe"}}, {"fuse", space.Bool, nil}, {"ratio", space.Real, nil}},
 		Points: []Point{
 			timed([]float64{16, 1, 1, 0.5}, 1.5, 0.5, 0.25, 0.75),
 			timed([]float64{1024, 0, 0, 1.25}, 2, 1500, 1500.5, 1499.5),
@@ -34,7 +36,7 @@ var fixtures = map[string]*Table{
 		},
 	},
 	"foreign.csv": {
-		Params: []Param{{"MWG", Int, nil}, {"Vector width", Int, nil}},
+		Params: []Param{{"MWG", space.Int, nil}, {"Vector width", space.Int, nil}},
 		Points: []Point{
 			timed([]float64{16, 1}, 0, 0.25, 0.125, 0.375),
 			timed([]float64{1024, 2}, 0, 1.5, 1.2505, 1.7495),
@@ -42,7 +44,7 @@ var fixtures = map[string]*Table{
 		},
 	},
 	"export.csv": {
-		Params: []Param{{"opt", Text, []string{"", "-O2", "-O3"}}, {"tile", Int, nil}, {"value", Real, nil}},
+		Params: []Param{{"opt", space.Text, []string{"", "-O2", "-O3"}}, {"tile", space.Int, nil}, {"value", space.Real, nil}},
 		Points: []Point{
 			timed([]float64{1, 16, 0.5}, 1.5, 0.5, 0.25, 0.75),
 			failed([]float64{2, 1024, 0.5}, 2),
@@ -50,7 +52,7 @@ var fixtures = map[string]*Table{
 		},
 	},
 	"cache.json": {
-		Params: []Param{{"block", Int, nil}, {"layout", Text, []string{"column", "row"}}, {"pad", Bool, nil}, {"shape", Text, []string{"[1,2]", "[2,1]"}}},
+		Params: []Param{{"block", space.Int, nil}, {"layout", space.Text, []string{"column", "row"}}, {"pad", space.Bool, nil}, {"shape", space.Text, []string{"[1,2]", "[2,1]"}}},
 		Points: []Point{
 			timed([]float64{32, 1, 1, 0}, 1.5, 0.5, 0.25, 1),
 			timed([]float64{64, 0, 0, 1}, 0, 0.125, 0.125),
@@ -59,7 +61,7 @@ var fixtures = map[string]*Table{
 		},
 	},
 	"t4.json": {
-		Params: []Param{{"tile", Int, nil}, {"block", Int, nil}},
+		Params: []Param{{"tile", space.Int, nil}, {"block", space.Int, nil}},
 		Points: []Point{
 			timed([]float64{8, 32}, 1.5, 0.5, 0.25, 1),
 			failed([]float64{8, 64}, 0.25),
@@ -186,7 +188,7 @@ func FuzzRead(f *testing.F) {
 
 func isSound(p Point, params []Param) bool {
 	for i, param := range params {
-		if x := p.Config[i]; !isFinite(x) || param.Kind == Text && (x < 0 || int(x) >= len(param.Labels)) {
+		if x := p.Config[i]; !isFinite(x) || param.Kind == space.Text && (x < 0 || int(x) >= len(param.Labels)) {
 			return false
 		}
 	}

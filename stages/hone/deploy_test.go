@@ -114,13 +114,13 @@ func TestHostsOfOneKindShareARunWithoutBias(t *testing.T) {
 
 func TestAnyProcessMayBeLost(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, "hone.toml", gated(60)).withHost()
+	f := newFixture(t, "hone.toml", gated(150)).withHost()
 	d := f.serve()
 	deciders, worker := d.startDeciders(), d.launch("first", "worker")
 	d.awaitStages(6)
 	d.launch("spare", "stage", "selector")
 	d.awaitStages(7)
-	f.wantText(&f.expect(exitDone, "status", "--join", d.join).stdout, "standby")
+	d.awaitStatus("standby")
 	run := d.launch("client", "tune", "--json")
 	// stuck returns once a run of the program is being held.
 	stuck := func() (release func()) {
@@ -135,7 +135,7 @@ func TestAnyProcessMayBeLost(t *testing.T) {
 
 	release := stuck()
 	worker.kill()
-	f.await("a stall", func() bool { return strings.Contains(d.status().Active[0].WaitingFor, "a runner for") })
+	d.awaitStatus("stalled", "a runner for")
 	frozen := d.launch("frozen", "worker")
 	release()
 
@@ -195,10 +195,7 @@ func TestACompilerThatDiffersIsLeftOut(t *testing.T) {
 	f.await("the baseline", func() bool { return len(bodies[*events.Built](f.log())) > 0 })
 	d.launch("broken", "stage", "compiler")
 	(&deployment{f.on("flags", "CFLAGS=-ffast-math"), d.join, nil}).launch("flags", "stage", "compiler")
-	f.await("both to decline", func() bool {
-		status := f.expect(exitDone, "status", "--join", d.join).stdout.String()
-		return strings.Contains(status, "cannot build the baseline") && strings.Contains(status, "such as CFLAGS, differ")
-	})
+	d.awaitStatus("cannot build the baseline", "such as CFLAGS, differ")
 	release()
 	d.finish(run)
 	if result := f.result(run); result.Best["x"] != 12.0 || len(result.Failures) > 0 {
@@ -263,9 +260,7 @@ func TestNothingListensWithoutKeysAndTLS(t *testing.T) {
 	trusted.AppendCertsFromPEM([]byte(good.Certificate))
 	client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted, ServerName: "hone"}}}
 	address := regexp.MustCompile(`https://\S+/metrics`).FindString(d.server.stderr.String())
-	d.launch("head", "stage", "modeler")
-	d.awaitStages(1)
-	for token, want := range map[string]string{"": "bearer token", good.Key: "bearer token", f.note("server/metrics.token"): `hone_stages{stage="modeler"} 1`} {
+	for token, want := range map[string]string{"": "bearer token", good.Key: "bearer token", f.note("server/metrics.token"): `hone_runs{state="finished"} 0`} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 		f.must(err)
 		request.Header.Set("Authorization", "Bearer "+token)

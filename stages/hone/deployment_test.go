@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -58,6 +59,14 @@ func (d *deployment) status() fleet.Status {
 func (d *deployment) awaitStages(count int) {
 	d.Helper()
 	d.await(fmt.Sprint(count, " stages"), func() bool { return len(d.status().Stages) == count })
+}
+
+func (d *deployment) awaitStatus(parts ...string) {
+	d.Helper()
+	d.await(fmt.Sprintf("the status %q", parts), func() bool {
+		status := d.expect(exitDone, "status", "--join", d.join).stdout.String()
+		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(status, part) })
+	})
 }
 
 // finish waits for a run, and checks that it replays and that no slot counts twice.

@@ -123,7 +123,12 @@ func (f *fixture) startProgram(program string, args ...string) *call {
 	c := &call{Cmd: exec.Command(program, args...)}
 	c.Dir, c.Env, c.Stdout, c.Stderr = f.dir, f.env, &c.stdout, &c.stderr
 	f.must(c.Start())
-	f.Cleanup(c.kill)
+	f.Cleanup(func() {
+		// A process that is killed never gets to report a race by its exit status.
+		if c.kill(); strings.Contains(c.stderr.String(), "DATA RACE") {
+			f.Error(&c.stderr)
+		}
+	})
 	return c
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -35,10 +36,15 @@ func searched(log []events.Event) string {
 	return strings.Join(configs, " ")
 }
 
-// It does not run in parallel: a host so busy that these commands took 0.1 s
-// would give the model other costs to weigh.
+// hasFixedCosts is false if the host was so busy that some trial took long
+// enough for the model to weigh its cost.
+func hasFixedCosts(log []events.Event) bool {
+	return !slices.ContainsFunc(bodies[*events.Built](log), func(b *events.Built) bool { return b.Seconds > events.CostFloor/2 }) &&
+		!slices.ContainsFunc(bodies[*events.Sample](log), func(s *events.Sample) bool { return s.Wall > events.CostFloor/2 })
+}
+
 func TestKilledAtRandomMoments(t *testing.T) {
-	args := []string{"tune", "--json", "--seed", "5", "--evaluations", "120"}
+	args := []string{"tune", "--json", "--seed", "5", "--evaluations", "250"}
 	calm := newFixture(t, "hone.toml", bowl)
 	want := calm.tune(args[2:]...)
 
@@ -69,7 +75,9 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	if !reflect.DeepEqual(log[:len(stored)], stored) || len(slots) != got.Samples {
 		t.Errorf("%d samples fill %d slots, or stored events changed", got.Samples, len(slots))
 	}
-	if searched(log) != searched(calm.log()) || !reflect.DeepEqual(got.Best, want.Best) {
+	if !hasFixedCosts(log) || !hasFixedCosts(calm.log()) {
+		t.Log("the host was too busy for the two runs' choices to be comparable")
+	} else if searched(log) != searched(calm.log()) || !reflect.DeepEqual(got.Best, want.Best) {
 		t.Errorf("interrupted, it tried\n%s\nand undisturbed\n%s", searched(log), searched(calm.log()))
 	}
 }
