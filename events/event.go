@@ -2,6 +2,7 @@ package events
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 )
 
@@ -49,6 +50,7 @@ const (
 var (
 	DecidingStages = []Stage{Generator, Modeler, Selector, Statistician}
 	WorkingStages  = []Stage{Compiler, Runner}
+	AllStages      = slices.Concat(DecidingStages, WorkingStages)
 )
 
 // Kind implements Body.

@@ -50,11 +50,11 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 		}
 	}
 	var reason string
-	resumable := earlier
-	if earlier.Started == nil {
-		resumable = nil
-	} else if reason = whyNotResume(order, earlier, started, sources, store); reason != "" {
-		resumable = nil
+	var resumable *events.Ledger
+	if earlier.Started != nil {
+		if reason = whyNotResume(order, earlier, started, sources, store); reason == "" {
+			resumable = earlier
+		}
 	}
 	obstacle, err := order.Venue.Describe(ctx, started, resumable)
 	if err != nil {

@@ -30,7 +30,7 @@ func muster(members []roster.Member, started *events.Started) crew {
 
 // lack names a stage that the run needs and does not have, or returns "".
 func (c crew) lack(started *events.Started) string {
-	for _, stage := range slices.Concat(events.DecidingStages, events.WorkingStages) {
+	for _, stage := range events.AllStages {
 		if len(c.fit[stage]) > 0 || stage == events.Compiler && !started.Experiment.HasBuild() {
 			continue
 		}

@@ -114,7 +114,7 @@ func (a *app) stageCommand() *cobra.Command {
 		Short: "Run one stage: generator, modeler, selector, statistician, compiler or runner",
 		Args:  cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 	}
-	for _, stage := range slices.Concat(events.DecidingStages, events.WorkingStages) {
+	for _, stage := range events.AllStages {
 		command.ValidArgs = append(command.ValidArgs, string(stage))
 	}
 	return a.stagesCommand(command, func(args []string) []events.Stage { return []events.Stage{events.Stage(args[0])} })

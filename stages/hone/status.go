@@ -50,7 +50,7 @@ func (a *app) statusCommand() *cobra.Command {
 func statusPage(status *fleet.Status) *page {
 	p := &page{}
 	p.linef("STAGE\tHOST\tSTATE\tABOUT")
-	for _, stage := range slices.Concat(events.DecidingStages, events.WorkingStages) {
+	for _, stage := range events.AllStages {
 		members := slices.DeleteFunc(slices.Clone(status.Stages), func(m roster.Member) bool { return m.Stage != stage })
 		if len(members) == 0 {
 			p.linef("%s\t\tmissing\t", stage)

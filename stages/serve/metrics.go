@@ -59,7 +59,7 @@ func collect(metrics chan<- prometheus.Metric, server *jetlog.Server, link fleet
 		link.Logger.Warn("could not survey the deployment", zap.Error(err))
 		return
 	}
-	for _, stage := range slices.Concat(events.DecidingStages, events.WorkingStages) {
+	for _, stage := range events.AllStages {
 		count := len(slices.DeleteFunc(slices.Clone(status.Stages), func(m roster.Member) bool { return m.Stage != stage }))
 		gauge("stages", "Live processes of each stage.", count, prometheus.Labels{"stage": string(stage)})
 	}
