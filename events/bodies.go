@@ -75,6 +75,8 @@ type Clock struct {
 // Demand asks for configurations that have not been tried.
 type Demand struct {
 	Count int `msgpack:"count"`
+	// Test asks for random ones, to score a heuristic on.
+	Test bool `msgpack:"test,omitempty"`
 }
 
 // Pool is the recipe of a set of candidates: points drawn at random, the
@@ -86,6 +88,8 @@ type Pool struct {
 	Around  []int `msgpack:"around,omitempty"`
 	// InOrder replaces all those with the space's next untried points.
 	InOrder bool `msgpack:"in_order,omitempty"`
+	// Test is that of the demand.
+	Test bool `msgpack:"test,omitempty"`
 }
 
 // Shortlist is a model update and the candidates that it ranks first. An empty
@@ -97,6 +101,10 @@ type Shortlist struct {
 	Absorbed int       `msgpack:"absorbed,omitempty"`
 	Quality  float64   `msgpack:"quality,omitempty"`
 	State    []float64 `msgpack:"state,omitempty"`
+	// Test is that of the demand. Counters holds, in a study of a suite, the
+	// counters to buy for each configuration, as positions in the study's list.
+	Test     bool    `msgpack:"test,omitempty"`
+	Counters [][]int `msgpack:"counters,omitempty"`
 }
 
 // A Phase is a part of a run.
@@ -110,6 +118,11 @@ const (
 	PhasePlayoff  Phase = "playoff"
 	PhaseMinimise Phase = "minimise"
 	PhaseConfirm  Phase = "confirm"
+	// A heuristic is learned from the samples of PhaseLearn and the counters of
+	// PhaseCount, and scored on the samples of PhaseTest. They take turns.
+	PhaseLearn Phase = "learn"
+	PhaseCount Phase = "count"
+	PhaseTest  Phase = "test"
 	// PhaseCalibrate runs the baseline on a host that has joined, at any time.
 	PhaseCalibrate Phase = "calibrate"
 )
@@ -187,6 +200,8 @@ type Round struct {
 	// after which it fails. Zero means never.
 	Cutoff  float64 `msgpack:"cutoff_s,omitempty"`
 	Timeout float64 `msgpack:"timeout_s,omitempty"`
+	// Counters names those to read, in the count phase.
+	Counters []string `msgpack:"counters,omitempty"`
 }
 
 // A Duel is a comparison of two trials in pairs, over several rounds.
@@ -227,6 +242,8 @@ type Sample struct {
 	Outputs []string `msgpack:"outputs,omitempty"`
 	// Detail explains a failure, or names the output that checks leave out.
 	Detail string `msgpack:"detail,omitempty"`
+	// Reading is the result of the count phase. Wall is what it cost.
+	Reading *Reading `msgpack:"reading,omitempty"`
 }
 
 // Estimate says what a finished round showed. A loss is the natural logarithm
@@ -245,6 +262,8 @@ type Estimate struct {
 	// Outliers lists the round's passes that lie far from their trial's others.
 	Outliers []int    `msgpack:"outliers,omitempty"`
 	Verdict  *Verdict `msgpack:"verdict,omitempty"`
+	// Label is set when the round ran variants on one input.
+	Label *Label `msgpack:"label,omitempty"`
 }
 
 // A TrialEstimate summarises all passes of a trial, corrected for drift.

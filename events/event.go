@@ -95,10 +95,19 @@ func (*Estimate) Kind() Kind { return "estimate" }
 // Kind implements Body.
 func (*Finished) Kind() Kind { return "finished" }
 
+// Kind implements Body.
+func (*Points) Kind() Kind { return "points" }
+
+// Kind implements Body.
+func (*Review) Kind() Kind { return "review" }
+
+// Kind implements Body.
+func (*Model) Kind() Kind { return "model" }
+
 // prototypes holds an empty body of each kind.
 var prototypes = []Body{
 	&Started{}, &Session{}, &Capacity{}, &Claim{}, &Clock{}, &Demand{}, &Pool{}, &Shortlist{},
-	&Request{}, &Built{}, &Round{}, &Sample{}, &Estimate{}, &Finished{},
+	&Request{}, &Built{}, &Round{}, &Sample{}, &Estimate{}, &Finished{}, &Points{}, &Review{}, &Model{},
 }
 
 // Stage returns the stage that writes events of this kind.
@@ -108,9 +117,9 @@ func (e Event) Stage() Stage {
 		return body.By
 	case *Pool:
 		return Generator
-	case *Shortlist:
+	case *Shortlist, *Model:
 		return Modeler
-	case *Demand, *Request, *Round, *Finished:
+	case *Demand, *Request, *Round, *Review, *Finished:
 		return Selector
 	case *Built:
 		return Compiler

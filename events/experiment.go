@@ -37,6 +37,8 @@ type Experiment struct {
 	Build BuildStep  `msgpack:"build"`
 	Run   RunStep    `msgpack:"run"`
 	Hosts HostFilter `msgpack:"hosts"`
+	// Study is set when the run learns a heuristic, or records an oracle for one.
+	Study *Study `msgpack:"study,omitempty"`
 }
 
 // A HostFilter says which runners of a deployment may take samples.
@@ -121,6 +123,10 @@ const (
 	JobSearch Job = "search"
 	// JobRecord takes the same number of samples of every configuration.
 	JobRecord Job = "record"
+	// JobLearn learns the heuristic that the experiment's Study asks for.
+	JobLearn Job = "learn"
+	// JobSuggest reads the counters of a program that a learned suite needs.
+	JobSuggest Job = "suggest"
 )
 
 // The search strategies.
@@ -141,6 +147,8 @@ type Settings struct {
 	// FixedSamples is the number of samples that each configuration gets, or
 	// zero to take them as decisions need them.
 	FixedSamples int `msgpack:"fixed_samples,omitempty"`
+	// Learning is set for JobLearn and JobSuggest.
+	Learning *Learning `msgpack:"learning,omitempty"`
 }
 
 // Limits bound a run. Zero means no limit.

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +27,6 @@ const Name = "hone.toml"
 const (
 	maxFileBytes         = 256 << 10
 	defaultBudgetSeconds = 300
-	// The default tolerances admit fused multiply-add in single precision.
-	defaultRelative = 1e-5
-	defaultAbsolute = 1e-9
 )
 
 // A File is an experiment with the settings that do not change its meaning.
@@ -42,10 +38,16 @@ type File struct {
 	Jobs int
 }
 
+// Options say how to read a file.
+type Options struct {
+	// Job decides whether the experiment is a study.
+	Job     events.Job
+	Presets Presets
+}
+
 var (
-	topKeys   = []string{"budget", "constraints", "shared", "build", "run", "inputs", "hosts"}
+	topKeys   = []string{"budget", "constraints", "shared", "build", "run", "inputs", "hosts", "learn"}
 	buildKeys = []string{"command", "outputs", "timeout", "jobs", "params"}
-	runKeys   = []string{"command", "objective", "metric", "goal", "timeout", "warmup", "check", "ignore", "files", "tolerance", "params"}
 )
 
 // homeOf says where a known key belongs.
@@ -64,7 +66,7 @@ func homeOf(key string) string {
 }
 
 // Load reads the experiment of a project folder. Its errors are of type *Error.
-func Load(dir string) (*File, error) {
+func Load(dir string, options Options) (*File, error) {
 	path := filepath.Join(dir, Name)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -76,11 +78,11 @@ func Load(dir string) (*File, error) {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, &Error{Path: path, Message: err.Error()}
 	}
-	return Parse(path, text)
+	return Parse(path, text, options)
 }
 
 // Parse reads an experiment from text; path only labels errors.
-func Parse(path string, text []byte) (*File, error) {
+func Parse(path string, text []byte, options Options) (*File, error) {
 	if len(text) > maxFileBytes {
 		return nil, &Error{Path: path, Message: "the file is over the limit of 256 KiB; use ranges in place of long lists"}
 	}
@@ -89,6 +91,7 @@ func Parse(path string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	root.options = options
 	build, run := root.table("build"), root.table("run")
 	root.allow(topKeys...)
 	build.allow(buildKeys...)
@@ -103,7 +106,7 @@ func Parse(path string, text []byte) (*File, error) {
 		experiment.Build = readBuild(build)
 	}
 	experiment.Run = readRun(run, experiment.HasBuild())
-	experiment.Space = readSpace(root)
+	experiment.Space, experiment.Study = readSpace(root)
 	hosts := root.table("hosts")
 	hosts.allow("cpu", "labels")
 	experiment.Hosts = events.HostFilter{CPU: hosts.text("cpu"), Labels: hosts.texts("labels")}
@@ -135,83 +138,6 @@ func readPaths(t table, key string) []string {
 		}
 	}
 	return paths
-}
-
-func readRun(t table, hasBuild bool) events.RunStep {
-	step := events.RunStep{
-		Command: strings.TrimSpace(t.text("command")), Objective: events.Objective(t.text("objective")),
-		Metric: t.text("metric"), Timeout: t.seconds("timeout"), Warmup: t.count("warmup", 100), Check: readCheck(t),
-	}
-	if step.Command == "" {
-		t.fail("command", `[run] needs a command, such as command = "./a.out"`)
-	}
-	if step.Metric != "" {
-		if pattern := readPattern(t, "metric", step.Metric); pattern != nil && pattern.NumSubexp() == 0 {
-			t.fail("metric", `the metric needs a group around the number, as in 'time: (\S+)'`)
-		}
-		if step.Objective != "" && step.Objective != events.Metric {
-			t.fail("objective", "metric and objective = %q name different objectives; remove one", step.Objective)
-		}
-		step.Objective = events.Metric
-	}
-	switch step.Objective {
-	case "":
-		step.Objective = events.WallTime
-	case events.WallTime, events.CPUTime, events.PeakMemory:
-	case events.Metric:
-		if step.Metric == "" {
-			t.fail("objective", `this objective needs a pattern, such as metric = 'time: (\S+)'`)
-		}
-	case events.ArtifactSize:
-		if !hasBuild {
-			t.fail("objective", "the size is that of the build's outputs; add a [build]")
-		}
-	default:
-		t.fail("objective", `unknown objective %q; use "wall", "cpu", "memory" or "size", or give a metric`, step.Objective)
-	}
-	switch goal := t.text("goal"); goal {
-	case "", "minimize", "minimise":
-	case "maximize", "maximise":
-		step.Maximize = true
-	default:
-		t.fail("goal", `unknown goal %q; use "minimize" or "maximize"`, goal)
-	}
-	return step
-}
-
-func readPattern(t table, key, source string) *regexp.Regexp {
-	pattern, err := regexp.Compile(source)
-	if err != nil {
-		t.fail(key, "%s: %v; patterns use RE2 syntax", key, err)
-	}
-	return pattern
-}
-
-func readCheck(t table) events.Check {
-	if command := strings.TrimSpace(t.text("check")); command != "" {
-		for _, key := range []string{"ignore", "files", "tolerance"} {
-			if t.has(key) {
-				t.fail(key, "%s steers the comparison of output, which check replaces; remove one of them", key)
-			}
-		}
-		if command == "none" {
-			command = ""
-		}
-		return events.Check{Command: command}
-	}
-	tolerance := t.table("tolerance")
-	tolerance.allow("relative", "absolute")
-	check := events.Check{
-		Compare: true, Ignore: t.texts("ignore"), Files: readPaths(t, "files"),
-		Relative: tolerance.number("relative", defaultRelative), Absolute: tolerance.number("absolute", defaultAbsolute),
-	}
-	if check.Relative < 0 || check.Absolute < 0 {
-		t.fail("tolerance", "a tolerance cannot be negative")
-	}
-	for _, pattern := range check.Ignore {
-		readPattern(t, "ignore", pattern)
-	}
-	return check
 }
 
 // checkCommand refuses bad syntax, and variables that would expand to nothing.

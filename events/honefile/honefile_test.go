@@ -44,7 +44,7 @@ n = [512, 1024]
 `
 
 func TestCompleteFile(t *testing.T) {
-	file, err := Parse(Name, []byte(complete))
+	file, err := Parse(Name, []byte(complete), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,12 +63,12 @@ func TestCompleteFile(t *testing.T) {
 }
 
 func TestFileAsWindowsSavesIt(t *testing.T) {
-	want, _ := Parse(Name, []byte(complete))
+	want, _ := Parse(Name, []byte(complete), Options{})
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, Name), []byte("\ufeff"+strings.ReplaceAll(complete, "\n", "\r\n")), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Load(dir); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := Load(dir, Options{}); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -101,7 +101,7 @@ func TestFaultsNameLineCauseAndFix(t *testing.T) {
 		{`[512, 1024]`, `{ min = 1, max = 1000 }`, `:29: the inputs have over 64 combinations`},
 		{`goal = "maximise"`, `goal = `, `:20: `},
 	} {
-		if _, err := Parse(Name, []byte(strings.Replace(complete, c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), Name+c.want) {
+		if _, err := Parse(Name, []byte(strings.Replace(complete, c.old, c.new, 1)), Options{}); err == nil || !strings.Contains(err.Error(), Name+c.want) {
 			t.Errorf("%s: got %v, want %s", c.new, err, c.want)
 		}
 	}
@@ -110,7 +110,7 @@ func TestFaultsNameLineCauseAndFix(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(complete)
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := Parse(Name, []byte(text))
+		file, err := Parse(Name, []byte(text), Options{})
 		if err != nil {
 			return
 		}

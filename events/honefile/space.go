@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hone/events"
 	"hone/events/space"
 )
 
@@ -16,8 +17,9 @@ const (
 	MaxInputs = 64
 )
 
-// readSpace gathers the parameters, inputs and constraints.
-func readSpace(root table) space.Spec {
+// readSpace gathers the parameters, inputs and constraints, and returns the
+// study if the job is one.
+func readSpace(root table) (space.Spec, *events.Study) {
 	spec := space.Spec{Constraints: root.texts("constraints")}
 	shared := root.texts("shared")
 	homes := map[string]table{}
@@ -43,14 +45,21 @@ func readSpace(root table) space.Spec {
 			root.fail("shared", "shared lists %q, which is no parameter or input; check its spelling", name)
 		}
 	}
+	study := readStudy(root.table("learn"), spec)
+	if job := root.options.Job; job != events.JobLearn && (job != events.JobRecord || !root.has("learn")) {
+		study = nil
+	}
 	combinations := 1.0
 	for _, input := range spec.Inputs {
 		if input.When != "" || input.Group != "" {
 			homes[input.Variable()].fail(input.Variable(), "an input takes neither when nor flags; list its values")
 		}
-		if combinations *= input.Size(); combinations > MaxInputs {
-			homes[input.Variable()].fail(input.Variable(), "the inputs have over %d combinations, and each is run for every sample; list fewer", MaxInputs)
+		if combinations *= input.Size(); combinations > MaxInputs && study == nil {
+			homes[input.Variable()].fail(input.Variable(), "the inputs have over %d combinations, and each is run for every sample; list fewer, or use `hone learn`", MaxInputs)
 		}
+	}
+	if study != nil {
+		spec = flatten(spec, study)
 	}
 	if len(spec.Params) > MaxParams {
 		root.failAt(0, "%d parameters are over the limit of %d", len(spec.Params), MaxParams)
@@ -61,7 +70,7 @@ func readSpace(root table) space.Spec {
 	if root.fault == nil {
 		checkFormulas(root, spec, homes)
 	}
-	return spec
+	return spec, study
 }
 
 func checkFormulas(root table, spec space.Spec, homes map[string]table) {

@@ -32,9 +32,10 @@ func (e *Error) Error() string {
 // A document is a parsed file. It keeps the first fault found, so that reading
 // code can go on with zero values and check once.
 type document struct {
-	path   string
-	places map[string]unstable.Position
-	fault  *Error
+	path    string
+	places  map[string]unstable.Position
+	fault   *Error
+	options Options
 }
 
 // A table is one TOML table of a document.

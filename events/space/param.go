@@ -40,6 +40,9 @@ type Param struct {
 	Group   string `msgpack:"group,omitempty"`
 	ToBuild bool   `msgpack:"to_build,omitempty"`
 	ToRun   bool   `msgpack:"to_run,omitempty"`
+	// Promise, if known, holds for each of Values the chance that taking it in
+	// place of the default makes a typical program measurably faster.
+	Promise []float64 `msgpack:"promise,omitempty"`
 }
 
 // Variable is the environment variable that carries the parameter.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"hone/modeler/linear"
 )
 
 const (
@@ -102,9 +104,9 @@ func (s *search) tighten(c *candidate) {
 		k, _ := covariance(s.losses.distance(c.x, believed))
 		c.covariances = append(c.covariances, k)
 	}
-	s.factor.forward(c.covariances[:end], c.solved)
+	s.factor.Forward(c.covariances[:end], c.solved)
 	fresh := c.covariances[c.solved:end]
-	c.solved, c.variance = end, max(c.variance-floats.Dot(fresh, fresh), minVariance)
+	c.solved, c.variance = end, max(c.variance-floats.Dot(fresh, fresh), linear.MinVariance)
 	sd := daring * math.Sqrt(c.variance*s.losses.amplitude)
 	c.score = c.weight * expectedImprovement(s.best-c.mean, sd)
 }

@@ -17,7 +17,7 @@ func (p *process) learn() (quality float64) {
 	weights := make([]gradient, len(p.weights))
 	var noise gradient
 	fit, complexity, leftOut := make([]float64, n), make([]float64, n), make([]float64, n)
-	for i, inverse := range p.factor.inverse() {
+	for i, inverse := range p.factor.Inverse() {
 		scaled := p.alpha[i] / p.amplitude
 		for j, slope := range p.slope[i][:i] {
 			fit[j], complexity[j] = scaled*p.alpha[j]*slope, inverse[j]*slope

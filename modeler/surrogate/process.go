@@ -1,6 +1,10 @@
 package surrogate
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"hone/modeler/linear"
+)
 
 // A process is a Gaussian process whose covariance falls with a weighted sum
 // of the features' distances. Covariances are in units of amplitude.
@@ -13,9 +17,9 @@ type process struct {
 	weights []float64 // by feature
 	noise   float64
 
-	slope     triangle  // of each covariance against its distance
-	factor    triangle  // Cholesky factor of the covariances K
-	alpha     []float64 // K⁻¹ targets
+	slope     linear.Triangle // of each covariance against its distance
+	factor    linear.Triangle // Cholesky factor of the covariances K
+	alpha     []float64       // K⁻¹ targets
 	amplitude float64
 }
 
@@ -36,7 +40,7 @@ const (
 // where that is nil, their priors.
 func newProcess(features []feature, data trainingSet, state []float64) *process {
 	n := len(data.observed)
-	p := &process{trainingSet: data, features: features, noise: priorNoise, slope: newTriangle(n), factor: newTriangle(n)}
+	p := &process{trainingSet: data, features: features, noise: priorNoise, slope: linear.NewTriangle(n), factor: linear.NewTriangle(n)}
 	scratch := make(map[float64]int, n)
 	for i := range features {
 		p.tabulate(&features[i], scratch)
@@ -86,9 +90,9 @@ func (p *process) condition() {
 			row[j], p.slope[i][j] = covariance(r)
 		}
 		row[i] += p.noise
-		p.factor.factorRow(i)
+		p.factor.FactorRow(i)
 	}
-	p.alpha = p.factor.solve(p.targets)
+	p.alpha = p.factor.Solve(p.targets)
 
 	// The likeliest amplitude, pulled towards 1 as if by a few more observations.
 	const pull = 3

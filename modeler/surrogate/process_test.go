@@ -41,7 +41,7 @@ func TestInverseAgreesWithGonum(t *testing.T) {
 	if err := want.Inverse(dense(p, pointsOf(p.observed))); err != nil {
 		t.Fatal(err)
 	}
-	for i, row := range p.factor.inverse() {
+	for i, row := range p.factor.Inverse() {
 		if !floats.EqualApprox(row, want.RawRowView(i)[:i+1], 1e-8) {
 			t.Fatalf("row %d is %v, want %v", i, row, want.RawRowView(i)[:i+1])
 		}

@@ -4,6 +4,8 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+
+	"hone/modeler/linear"
 )
 
 // A search holds the candidates of one proposal and ranks them.
@@ -14,9 +16,9 @@ type search struct {
 	costSlopes []float64 // by axis
 	oddPenalty float64   // for each value that could be round and is not
 
-	believed [][]float64 // chosen but unmeasured points
-	factor   triangle    // that of losses, with a row for each of believed
-	best     float64     // the target to improve on
+	believed [][]float64     // chosen but unmeasured points
+	factor   linear.Triangle // that of losses, with a row for each of believed
+	best     float64         // the target to improve on
 
 	terms []map[float64]profile // by axis and value
 	seen  map[uint64]bool       // by fingerprint

@@ -16,7 +16,7 @@ func TestTheManualsExperimentIsValid(t *testing.T) {
 	}
 	_, example, _ := strings.Cut(string(page), "```toml\n")
 	example, _, _ = strings.Cut(example, "```")
-	if _, err := honefile.Parse(honefile.Name, []byte(example)); err != nil {
+	if _, err := honefile.Parse(honefile.Name, []byte(example), honefile.Options{}); err != nil {
 		t.Error(err)
 	}
 }

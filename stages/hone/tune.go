@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"hone/events"
-	"hone/events/honefile"
 	"hone/events/space"
 	"hone/modeler"
 	"hone/replay"
@@ -69,7 +68,7 @@ func (f *runFlags) load(command *cobra.Command, dir string) (*space.Space, error
 		return nil, err
 	}
 	order.Limits.Seconds, order.SeedGiven = f.budget.Seconds(), command.Flags().Changed("seed")
-	if order.File, err = honefile.Load(dir); err != nil {
+	if order.File, err = loadExperiment(dir, order.Settings.Job); err != nil {
 		return nil, err
 	}
 	if order.Project, err = project.Open(dir); err != nil {

@@ -1,4 +1,6 @@
-package surrogate
+// Package linear holds the linear algebra of the learners. Its results are the
+// same bit for bit on every run, which replay needs.
+package linear
 
 import (
 	"math"
@@ -7,16 +9,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// minVariance keeps rounding errors from making a variance negative.
-const minVariance = 1e-9
+// MinVariance keeps rounding errors from making a variance negative.
+const MinVariance = 1e-9
 
-// A triangle is the lower half of a square matrix: row i has i+1 entries.
+// A Triangle is the lower half of a square matrix: row i has i+1 entries.
 // Unlike gonum's factorisations it grows a row at a time and starts no
 // goroutines.
-type triangle [][]float64
+type Triangle [][]float64
 
-func newTriangle(n int) triangle {
-	t := make(triangle, n)
+// NewTriangle returns n rows of zeros.
+func NewTriangle(n int) Triangle {
+	t := make(Triangle, n)
 	cells := make([]float64, n*(n+1)/2)
 	for i := range t {
 		t[i], cells = cells[:i+1:i+1], cells[i+1:]
@@ -24,26 +27,26 @@ func newTriangle(n int) triangle {
 	return t
 }
 
-// factorRow turns row i of a covariance matrix into that of its Cholesky
+// FactorRow turns row i of a covariance matrix into that of its Cholesky
 // factor, given that the rows above are done.
-func (t triangle) factorRow(i int) {
+func (t Triangle) FactorRow(i int) {
 	row := t[i]
-	t.forward(row[:i], 0)
-	row[i] = math.Sqrt(max(row[i]-floats.Dot(row[:i], row[:i]), minVariance))
+	t.Forward(row[:i], 0)
+	row[i] = math.Sqrt(max(row[i]-floats.Dot(row[:i], row[:i]), MinVariance))
 }
 
-// forward replaces b by L⁻¹b, using the first len(b) rows. The first done
+// Forward replaces b by L⁻¹b, using the first len(b) rows. The first done
 // entries have been replaced already.
-func (t triangle) forward(b []float64, done int) {
+func (t Triangle) Forward(b []float64, done int) {
 	for i := done; i < len(b); i++ {
 		b[i] = (b[i] - floats.Dot(t[i][:i], b[:i])) / t[i][i]
 	}
 }
 
-// solve returns (LLᵀ)⁻¹b.
-func (t triangle) solve(b []float64) []float64 {
+// Solve returns (LLᵀ)⁻¹b.
+func (t Triangle) Solve(b []float64) []float64 {
 	x := slices.Clone(b)
-	t.forward(x, 0)
+	t.Forward(x, 0)
 	for i := len(x) - 1; i >= 0; i-- {
 		x[i] /= t[i][i]
 		floats.AddScaled(x[:i], -x[i], t[i][:i])
@@ -51,11 +54,11 @@ func (t triangle) solve(b []float64) []float64 {
 	return x
 }
 
-// inverse returns (LLᵀ)⁻¹.
-func (t triangle) inverse() triangle {
+// Inverse returns (LLᵀ)⁻¹.
+func (t Triangle) Inverse() Triangle {
 	n := len(t)
 	columns := make([][]float64, n) // of L⁻¹, from the diagonal down
-	for j, column := range newTriangle(n) {
+	for j, column := range NewTriangle(n) {
 		first := n - 1 - j
 		column[0] = 1 / t[first][first]
 		for k := 1; k < len(column); k++ {
@@ -64,7 +67,7 @@ func (t triangle) inverse() triangle {
 		}
 		columns[first] = column
 	}
-	result := newTriangle(n)
+	result := NewTriangle(n)
 	for i, row := range result {
 		for j := range row {
 			row[j] = floats.Dot(columns[i], columns[j][i-j:])

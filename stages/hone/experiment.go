@@ -1,0 +1,11 @@
+package main
+
+import (
+	"hone/events"
+	"hone/events/honefile"
+)
+
+// loadExperiment reads the experiment in dir as a job needs it.
+func loadExperiment(dir string, job events.Job) (*honefile.File, error) {
+	return honefile.Load(dir, honefile.Options{Job: job})
+}
