@@ -51,6 +51,10 @@ const (
 	Fall Shape = "fall" // max(Knot - u, 0)
 )
 
+// Fade is Knot/x where x >= Knot, and else 0: an overhead that starts at a
+// positive size and is shared among ever more work.
+const Fade Shape = "fade"
+
 // At returns the factor's value for a point.
 func (f *Factor) At(point []float64) float64 { return f.Of(point[f.Input]) }
 
@@ -64,6 +68,10 @@ func (f *Factor) Of(x float64) float64 {
 		return max(f.scale(x)-f.Knot, 0)
 	case Fall:
 		return max(f.Knot-f.scale(x), 0)
+	case Fade:
+		if x >= f.Knot {
+			return f.Knot / x
+		}
 	case Above:
 		holds = x > f.Knot
 	case AtMost:
