@@ -5,25 +5,48 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
+	"testing/fstest"
 )
 
-// Files has a folder for each of Names, and one for Starter.
+// Files has a folder for each of Names, one for Starter, and one of common headers.
 //
-//go:embed matmul/hone.toml matmul/matmul.c sort/hone.toml sort/sort.sh starter/hone.toml
+//go:embed */hone.toml */*.c */*.h */*.sh
 var Files embed.FS
 
 // Starter is the folder of the experiment that a user fills in.
 const Starter = "starter"
 
 // Names lists the examples that run as they are.
-var Names = []string{"matmul", "sort"}
+var Names = slices.Concat([]string{"matmul", "sort"}, choices, []string{"suite"})
+
+// choices lists the examples that choose a device, and need the common headers.
+var choices = []string{"heat", "product", "path", "srad"}
 
 // Open returns the files of one of Names, or of Starter, in one flat folder.
 func Open(name string) (fs.FS, error) {
 	if name != Starter && !slices.Contains(Names, name) {
 		return nil, fmt.Errorf("unknown example %q; use one of %s", name, strings.Join(Names, ", "))
 	}
-	return fs.Sub(Files, name)
+	folders := []string{name}
+	if slices.Contains(choices, name) {
+		folders = append(folders, "common")
+	}
+	flat := fstest.MapFS{}
+	for _, folder := range folders {
+		entries, err := Files.ReadDir(folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			data, err := Files.ReadFile(path.Join(folder, entry.Name()))
+			if err != nil {
+				return nil, err
+			}
+			flat[entry.Name()] = &fstest.MapFile{Data: data}
+		}
+	}
+	return flat, nil
 }
