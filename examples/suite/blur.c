@@ -1,7 +1,7 @@
 /* Narrow integers and short inner loops: a 5 x 5 binomial blur of an 8-bit image. */
 #include "suite.h"
 
-enum { N = 400, WIDTH = 5, ROUNDS = 30 };
+enum { N = 400, WIDTH = 5, ROUNDS = 45 };
 
 typedef uint8_t Image[N][N];
 static Image even, odd;

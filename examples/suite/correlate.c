@@ -1,7 +1,7 @@
 /* Reductions: the autocovariance of a signal at each of many lags. */
 #include "suite.h"
 
-enum { N = 30000, LAGS = 1000 };
+enum { N = 30000, LAGS = 1600 };
 
 static double signal[N + LAGS];
 

@@ -1,7 +1,7 @@
 /* Dynamic programming: the edit distance between two strands of DNA. */
 #include "suite.h"
 
-enum { N = 4000 };
+enum { N = 2800 };
 
 static char a[N], b[N];
 static int rows[2][N + 1];

@@ -1,7 +1,7 @@
 /* Hashing: counts words in a table with linear probing. */
 #include "suite.h"
 
-enum { WORDS = 40000, LETTERS = 12, SLOTS = 1 << 16, LOOKUPS = 700000 };
+enum { WORDS = 40000, LETTERS = 12, SLOTS = 1 << 16, LOOKUPS = 550000 };
 
 static char words[WORDS][LETTERS + 1];
 static struct {
