@@ -21,6 +21,8 @@ type axis struct {
 	second float64
 	mixed  bool // some of its few values are powers of two and some are not
 	views  []view
+	// partner is the input that multiplies this one, in an axis that stands for a product.
+	partner *axis
 }
 
 // fewLevels is the most values that may each have an effect of their own.
@@ -45,7 +47,8 @@ func newAxis(index int, in domain.Input) axis {
 	}
 	// Sizes and counts act through their ratios, whether or not the user said so.
 	count := a.ordered && a.Integer && a.Min >= 0
-	a.line.Log = count || a.ordered && a.Min > 0
+	// Over a narrow range the log is as good as straight, and only loses digits.
+	a.line.Log = a.ordered && (count || a.Min > 0) && a.Max > 1.5*a.Min
 	if count && a.Min == 0 {
 		a.line.Shift = 1
 	}
@@ -64,6 +67,38 @@ func newAxis(index int, in domain.Input) axis {
 	}
 	a.views = a.suitableViews()
 	return a
+}
+
+// productsOf returns axes for the products of sizes that are listed side by
+// side. What fills a cache or a group of threads is often such a product.
+func productsOf(axes []axis) []axis {
+	sizes := slices.DeleteFunc(slices.Clone(axes), func(a axis) bool { return !a.line.Log || a.Min < 1e-100 || a.Max > 1e100 })
+	var products []axis
+	for i := 1; i < len(sizes); i++ {
+		a, b := &sizes[i-1], &sizes[i]
+		in := domain.Input{Min: a.Min * b.Min, Max: a.Max * b.Max}
+		if a.discrete() && b.discrete() {
+			for _, v := range a.Levels {
+				for _, w := range b.Levels {
+					in.Levels = append(in.Levels, v*w)
+				}
+			}
+			slices.Sort(in.Levels)
+			in.Levels = slices.Compact(in.Levels)
+		}
+		product := newAxis(a.index, in)
+		product.partner = b
+		product.views = []view{byPosition, byNearness, bySteps, byAmount}
+		products = append(products, product)
+	}
+	return products
+}
+
+func (a *axis) value(x []float64) float64 {
+	if a.partner != nil {
+		return x[a.index] * x[a.partner.index]
+	}
+	return x[a.index]
 }
 
 // discrete reports whether each value may have an effect of its own.

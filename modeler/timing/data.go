@@ -13,8 +13,25 @@ type example struct {
 	count int // of the samples behind y, if known
 }
 
-func (o *Observation) succeeded() bool {
-	return !o.Failed && !math.IsNaN(o.Loss) && !math.IsInf(o.Loss, 0)
+// These are degrees of freedom for errors that follow Student's t distribution.
+const (
+	normalTails = 1000
+	heavyTails  = 4 // a few disturbed runs then count for little
+)
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func (o *Observation) succeeded() bool { return !o.Failed && finite(o.Loss) }
+
+// label pairs points with values, and leaves out those that are not finite.
+func label(points [][]float64, values []float64) []example {
+	var examples []example
+	for i, v := range values {
+		if finite(v) {
+			examples = append(examples, example{x: points[i], y: v})
+		}
+	}
+	return examples
 }
 
 func successes(observed []Observation) []example {

@@ -23,17 +23,18 @@ type design struct {
 }
 
 // newDesign returns the design after the points taken. The first candidates are
-// the references, and matter in proportion to their chances of success.
-func newDesign(kern kernel, noise float64, taken, candidates [][]float64, chances []float64) *design {
-	references := min(len(candidates), 150)
-	known, factor := newPanel(kern, taken), linear.NewTriangle(len(taken))
+// the references, each of some importance.
+func newDesign(k kernel, noise float64, taken, candidates [][]float64, importance []float64) *design {
+	const mostReferences = 150
+	references := min(len(candidates), mostReferences)
+	known, factor := newPanel(k, taken), linear.NewTriangle(len(taken))
 	for i, row := range factor {
 		known.covariances(row, taken[i])
 		row[i] += noise
 		factor.FactorRow(i)
 	}
 	d := &design{
-		candidates: newPanel(kern, candidates), noise: noise, taken: make([]bool, len(candidates)),
+		candidates: newPanel(k, candidates), noise: noise, taken: make([]bool, len(candidates)),
 		whitened: matrix(len(candidates), len(taken)), shared: matrix(len(candidates), references),
 	}
 	for i, row := range d.whitened {
@@ -44,7 +45,7 @@ func newDesign(kern kernel, noise float64, taken, candidates [][]float64, chance
 	for i, row := range d.shared {
 		d.candidates.covariances(row, candidates[i])
 		for r := range row {
-			row[r] = (row[r] - floats.Dot(d.whitened[i], d.whitened[r])) * math.Sqrt(chances[r])
+			row[r] = (row[r] - floats.Dot(d.whitened[i], d.whitened[r])) * math.Sqrt(importance[r])
 		}
 	}
 	return d

@@ -159,7 +159,7 @@ func (e *entry) dot(byBin []float64) float64 {
 // A product lists a term's entries in ascending order.
 type product struct {
 	degree  int
-	entries [4]int
+	entries [5]int
 }
 
 func (p product) list() []int { return p.entries[:p.degree] }

@@ -12,6 +12,9 @@ import (
 
 const (
 	mostTerms = 300
+	mostGrown = 400 // before pruning
+	// So many examples choose the terms, and so many set their weights.
+	mostChoosing, mostWeighing = 12_000, 40_000
 	// resolution is the change in a log that is too small to care about.
 	resolution = 5e-4
 )
@@ -35,14 +38,23 @@ type grower struct {
 	support []share
 }
 
-// A bar says how much squared error a term must remove, given the mean squared
-// error that is left.
-type bar func(meanSquare float64) float64
+// A bar says how much squared error a term must remove, given the number of
+// examples and the mean squared error that is left.
+type bar func(n, meanSquare float64) float64
 
-// grow returns terms that fit the examples, of which there must be one. The
-// first few choose the terms, and all of them set the weights.
-func grow(axes []axis, examples []example, few int, needed bar) heuristic.Sum {
-	n := min(len(examples), few)
+// faithful is the bar for the predictions of a model whose own error has the
+// given variance. Detail that is small beside that is not worth a line of code.
+func faithful(doubt float64) bar {
+	return func(n, _ float64) float64 { return n * doubt / 1000 }
+}
+
+// significant is the bar for measurements, which noise seldom clears.
+func significant(_, meanSquare float64) float64 { return 12 * meanSquare }
+
+// grow returns terms that fit the examples, of which there must be one.
+func grow(axes []axis, examples []example, needed bar) heuristic.Sum {
+	examples = head(examples, mostWeighing)
+	n := min(len(examples), mostChoosing)
 	mean, _ := moments(examples)
 	g := &grower{
 		dictionary: newDictionary(axes, pointsOf(examples)), byProduct: map[product]*parent{},
@@ -54,17 +66,19 @@ func grow(axes []axis, examples []example, few int, needed bar) heuristic.Sum {
 	g.residuals = slices.Clone(g.targets[:n])
 	g.admit([]proposal{{merit: 1}}, -1)
 	// A round scans few parents, so one that finds nothing is not yet the end.
-	const patience, mostRounds = 3, 80
-	for round, idle := 0, 0; round < mostRounds && idle < patience && len(g.terms) < mostTerms; round++ {
-		if idle++; g.admit(g.propose(), needed(g.meanSquare())) {
+	const patience, mostRounds = 3, 60
+	for round, idle := 0, 0; round < mostRounds && idle < patience && len(g.terms) < mostGrown; round++ {
+		if idle++; g.admit(g.propose(), g.height(needed)) {
 			idle = 0
 		}
 	}
-	return g.finish(mean, needed(g.meanSquare()))
+	return g.finish(mean, g.height(needed))
 }
 
-func (g *grower) meanSquare() float64 {
-	return floats.Dot(g.residuals, g.residuals) / float64(len(g.residuals))
+// height returns where a bar now stands.
+func (g *grower) height(b bar) float64 {
+	n := float64(len(g.residuals))
+	return max(b(n, floats.Dot(g.residuals, g.residuals)/n), n*resolution*resolution)
 }
 
 // A trial is a proposal that is being scored exactly.
@@ -81,7 +95,7 @@ func (t *trial) exactGain() float64 { return t.merit * t.along * t.along / t.nor
 // admit makes terms of the best proposals, and reports whether any gained enough.
 func (g *grower) admit(proposals []proposal, needed float64) bool {
 	trials, before := g.try(proposals), len(g.terms)
-	for len(trials) > 0 && len(g.terms) < mostTerms {
+	for len(trials) > 0 && len(g.terms) < mostGrown {
 		best := 0
 		for i := range trials {
 			if trials[i].exactGain() > 1.001*trials[best].exactGain() {
@@ -93,7 +107,7 @@ func (g *grower) admit(proposals []proposal, needed float64) bool {
 			break
 		}
 		// What is far behind the round's best may lose to that one's children.
-		needed = max(needed, t.exactGain()*0.2)
+		needed = max(needed, t.exactGain()/3)
 		trials = slices.Delete(trials, best, best+1)
 		length := math.Sqrt(t.norm)
 		for i := range trials {

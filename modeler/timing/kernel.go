@@ -7,26 +7,28 @@ import (
 )
 
 // A kernel says how alike the values at two points are expected to be. It is
-// a Matérn 3/2 function of a weighted sum of the views' squared distances.
+// a blend of the Matérn 3/2 and 1/2 functions of a weighted sum of the views'
+// squared distances.
 type kernel struct {
-	axes    []axis
-	weights [][]float64 // by axis and view
+	axes      []axis
+	weights   [][]float64 // by axis and view
+	roughness float64     // the share of the Matérn 1/2
 }
 
 // meanVariance is the part of every covariance that stands for the unknown mean.
 const meanVariance = 2
 
 // covariance returns the covariance at squared distance r, and its derivative.
-func covariance(r float64) (k, slope float64) {
+func (k *kernel) covariance(r float64) (value, slope float64) {
 	s := math.Sqrt(3 * r)
 	decay := math.Exp(-s)
-	return meanVariance + (1+s)*decay, -1.5 * decay
+	return meanVariance + (1+(1-k.roughness)*s)*decay, -1.5 * decay * (1 - k.roughness + k.roughness/max(s, 1e-9))
 }
 
 // priorKernel returns the kernel expected before any data. The more inputs
 // there are, the less each is expected to matter.
-func priorKernel(axes []axis) kernel {
-	prior := kernel{axes, make([][]float64, len(axes))}
+func priorKernel(axes []axis, roughness float64) kernel {
+	prior := kernel{axes, make([][]float64, len(axes)), roughness}
 	for i := range axes {
 		for _, v := range axes[i].views {
 			prior.weights[i] = append(prior.weights[i], priorWeights[v]/float64(max(len(axes), 4)))
@@ -51,7 +53,7 @@ func newPanel(k kernel, points [][]float64) *panel {
 		for _, v := range a.views {
 			codes := make([]float64, len(points))
 			for j, x := range points {
-				codes[j] = a.encode(v, x[a.index])
+				codes[j] = a.encode(v, a.value(x))
 			}
 			p.codes[i] = append(p.codes[i], codes)
 		}
@@ -72,8 +74,8 @@ func (p *panel) use(k kernel) {
 func (p *panel) distances(dst, x []float64) {
 	clear(dst)
 	for i := range p.axes {
-		value := x[p.axes[i].index]
-		if !p.axes[i].discrete() {
+		value := p.axes[i].value(x)
+		if len(p.axes[i].Levels) == 0 {
 			p.addDistances(dst, i, value)
 			continue
 		}
@@ -99,6 +101,6 @@ func (p *panel) addDistances(dst []float64, i int, value float64) {
 func (p *panel) covariances(dst, x []float64) {
 	p.distances(dst, x)
 	for i, r := range dst {
-		dst[i], _ = covariance(r)
+		dst[i], _ = p.covariance(r)
 	}
 }

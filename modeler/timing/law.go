@@ -19,7 +19,7 @@ type law struct {
 	slots   []slot
 	weights []float64 // by slot
 
-	misfit    float64         // the sum of squared errors
+	misfit    float64
 	curvature linear.Triangle // Cholesky factor of its Gauss-Newton Hessian
 }
 
@@ -41,46 +41,68 @@ func (l *law) predict(shares, row, weights []float64) float64 {
 	return highest + math.Log(total)
 }
 
-func (l *law) misfitOf(weights []float64) float64 {
-	var sum float64
-	shares := make([]float64, l.parts)
+// assess returns the misfit of some weights, and how far to trust each example.
+// For normal errors the misfit is their mean square, and for others it is the
+// mean square that would be as likely.
+func (l *law) assess(weights []float64, freedom float64) (misfit float64, trust []float64) {
+	n := float64(len(l.rows))
+	shares, squares := make([]float64, l.parts), make([]float64, len(l.rows))
 	for i, row := range l.rows {
 		miss := l.targets[i] - l.predict(shares, row, weights)
-		sum += miss * miss
+		squares[i] = miss*miss + resolution*resolution
 	}
-	return sum
+	trust = slices.Repeat([]float64{1}, len(l.rows))
+	var variance float64
+	for range 8 {
+		variance = floats.Dot(trust, squares) / n
+		for i, square := range squares {
+			trust[i] = (freedom + 1) / (freedom + square/variance)
+		}
+	}
+	var surprise float64
+	for _, square := range squares {
+		surprise += (freedom + 1) * math.Log1p(square/variance/freedom) / n
+	}
+	return variance * math.Exp(surprise-1), trust
 }
 
 // fit lowers the misfit by the method of Levenberg and Marquardt.
-func (l *law) fit() {
-	const mostSteps, enough = 40, 1e-3
-	n := len(l.slots)
-	shares, slopes := make([]float64, l.parts), make([]float64, n)
-	l.misfit = l.misfitOf(l.weights)
+func (l *law) fit(freedom float64) {
+	const mostSteps, enough = 30, 1e-3
+	var trust []float64
+	l.misfit, trust = l.assess(l.weights, freedom)
 	damping := 1e-2
 	for range mostSteps {
-		hessian, gradient := linear.NewTriangle(n), make([]float64, n)
-		for i, row := range l.rows {
-			miss := l.targets[i] - l.predict(shares, row, l.weights)
-			for j, s := range l.slots {
-				slopes[j] = shares[s.part] * row[s.regressor]
-				floats.AddScaled(hessian[j], slopes[j], slopes[:j+1])
-			}
-			floats.AddScaled(gradient, miss, slopes)
-		}
+		hessian, gradient := l.linearise(trust)
 		l.curvature = damped(hessian, 1e-6)
 		before := l.misfit
-		for ; l.misfit == before && damping < 1e6; damping *= 5 {
+		for ; l.misfit == before && damping < 1e4; damping *= 5 {
 			weights := damped(hessian, damping).Solve(gradient)
 			floats.Add(weights, l.weights)
-			if misfit := l.misfitOf(weights); misfit < before {
-				l.weights, l.misfit, damping = weights, misfit, damping/25
+			if misfit, next := l.assess(weights, freedom); misfit < before {
+				l.weights, l.misfit, trust, damping = weights, misfit, next, damping/25
 			}
 		}
-		if before-l.misfit <= enough*l.blurred() {
+		if before-l.misfit <= enough*before {
 			return
 		}
 	}
+}
+
+// linearise returns the normal equations for a change in the weights.
+func (l *law) linearise(trust []float64) (hessian linear.Triangle, gradient []float64) {
+	n := len(l.slots)
+	shares, slopes := make([]float64, l.parts), make([]float64, n)
+	hessian, gradient = linear.NewTriangle(n), make([]float64, n)
+	for i, row := range l.rows {
+		miss := l.targets[i] - l.predict(shares, row, l.weights)
+		for j, s := range l.slots {
+			slopes[j] = shares[s.part] * row[s.regressor]
+			floats.AddScaled(hessian[j], trust[i]*slopes[j], slopes[:j+1])
+		}
+		floats.AddScaled(gradient, trust[i]*miss, slopes)
+	}
+	return hessian, gradient
 }
 
 // damped returns the Cholesky factor of a matrix with more on its diagonal.
@@ -94,18 +116,16 @@ func damped(matrix linear.Triangle, damping float64) linear.Triangle {
 	return factor
 }
 
-// blurred returns the misfit, were no error smaller than can be cared about.
-func (l *law) blurred() float64 { return l.misfit + float64(len(l.rows))*resolution*resolution }
-
-// penalty returns the Bayesian information criterion's charge for the weights,
-// in units of log likelihood, raised where the examples are few.
+// penalty returns the charge for the weights, in units of log likelihood. It is
+// twice the Bayesian information criterion's, since the law was picked from
+// many, and more where the examples are few.
 func (l *law) penalty() float64 {
 	n, p := float64(len(l.rows)), float64(len(l.slots))
-	return p / 2 * math.Log(n) * n / max(n-p-1, 1e-3)
+	return p * math.Log(n) * n / max(n-p-1, 1e-3)
 }
 
 // score is lower for a better law.
-func (l *law) score() float64 { return float64(len(l.rows))/2*math.Log(l.blurred()) + l.penalty() }
+func (l *law) score() float64 { return float64(len(l.rows))/2*math.Log(l.misfit) + l.penalty() }
 
 // withPart returns the law refitted with one more part, which starts from the
 // given weight for each regressor.
@@ -115,7 +135,9 @@ func (l law) withPart(weights []float64) law {
 		l.slots = append(l.slots, slot{l.parts, r})
 	}
 	l.parts++
-	l.fit()
+	// Heavy tails from the start would write off the examples that the part is for.
+	l.fit(normalTails)
+	l.fit(heavyTails)
 	return l
 }
 
@@ -134,7 +156,7 @@ func (l law) pruned() law {
 		simpler := l
 		simpler.slots = slices.Delete(slices.Clone(l.slots), weakest, weakest+1)
 		simpler.weights = slices.Delete(slices.Clone(l.weights), weakest, weakest+1)
-		if simpler.fit(); simpler.score() > l.score() {
+		if simpler.fit(heavyTails); simpler.score() > l.score() {
 			return l
 		}
 		l = simpler

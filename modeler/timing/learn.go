@@ -8,6 +8,9 @@ import (
 	"hone/modeler/linear"
 )
 
+// longestStep limits how far the log of a hyperparameter moves at once.
+const longestStep = 2
+
 // A pull is what the likelihood says of the log of one hyperparameter: its
 // derivative, and a stand-in for its curvature.
 type pull struct{ slope, curvature float64 }
@@ -37,7 +40,7 @@ func (p *process) pulls(inverse linear.Triangle) [][]pull {
 	for i := range p.axes {
 		a := &p.axes[i]
 		pulls[i] = make([]pull, len(a.views))
-		for _, group := range groupBy(p.points, a.index) {
+		for _, group := range a.group(p.points) {
 			last := group[len(group)-1]
 			clear(fits)
 			clear(complexities)
@@ -57,14 +60,15 @@ func (p *process) pulls(inverse linear.Triangle) [][]pull {
 	return pulls
 }
 
-// groupBy returns the positions of the points that share each value of an input.
-func groupBy(points [][]float64, input int) [][]int {
+// group returns the positions of the points that share each value.
+func (a *axis) group(points [][]float64) [][]int {
 	var groups [][]int
 	found := map[float64]int{}
 	for i, x := range points {
-		g, ok := found[x[input]]
+		v := a.value(x)
+		g, ok := found[v]
 		if !ok {
-			g, found[x[input]], groups = len(groups), len(groups), append(groups, nil)
+			g, found[v], groups = len(groups), len(groups), append(groups, nil)
 		}
 		groups[g] = append(groups[g], i)
 	}
@@ -77,8 +81,7 @@ func groupBy(points [][]float64, input int) [][]int {
 // So what is learned of one tile size carries over to the others.
 func pool(now kernel, pulls [][]pull) kernel {
 	variances := [...]float64{0.5, 1.5, 1} // of the shared effects
-	ownVariance := float64(1)
-	const sweeps, longestStep = 12, 2
+	const ownVariance, sweeps = 1, 12
 
 	// Each pull is like a noisy sight of the departure.
 	type sight struct {
@@ -87,7 +90,7 @@ func pool(now kernel, pulls [][]pull) kernel {
 		groups          [len(variances)]int
 	}
 	var sights []sight
-	next := priorKernel(now.axes)
+	next := priorKernel(now.axes, now.roughness)
 	for i := range now.axes {
 		for f, v := range now.axes[i].views {
 			curvature := math.Abs(pulls[i][f].curvature) + linear.MinVariance
@@ -132,15 +135,14 @@ func pool(now kernel, pulls [][]pull) kernel {
 // squared error, as in the EM algorithm.
 func (p *process) learnNoise(inverse linear.Triangle) {
 	const priorVariance, least = 3, 1e-6
-	freedom := float64(4)
 	total := pull{-math.Log(p.noise/priorNoise) / priorVariance, 1.0 / priorVariance}
 	for i, row := range inverse {
 		v := p.noiseAt(i)
 		excess := v * (p.alpha[i]*p.alpha[i]/p.amplitude - row[i])
 		total.slope += excess / 2
 		total.curvature += v * row[i] / 2
-		p.noisiness[i] = (freedom + p.noisiness[i]*(1+excess)) / (freedom + 1)
+		p.noisiness[i] = (p.tails + p.noisiness[i]*(1+excess)) / (p.tails + 1)
 	}
-	step := max(-2, min(total.slope/total.curvature, 2))
+	step := max(-longestStep, min(total.slope/total.curvature, longestStep))
 	p.noise = max(p.noise*math.Exp(step), least)
 }

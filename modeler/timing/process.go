@@ -2,6 +2,7 @@ package timing
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -17,6 +18,7 @@ type process struct {
 	targets     []float64
 
 	noise     float64
+	tails     float64   // the degrees of freedom of its t distribution
 	noisiness []float64 // by point: a multiple of noise
 	averaging []float64 // by point: the share of its noise that repeats have left
 
@@ -32,20 +34,38 @@ const (
 	leastSpread = 1e-6
 )
 
-// fitProcess learns a kernel from the first few examples, in so many steps,
-// and returns a process that knows them all.
-func fitProcess(axes []axis, examples []example, few, steps int) *process {
+// A temper is a first guess at what the data are like. The posterior has
+// several modes, and which one a process climbs to depends on it.
+type temper struct {
+	roughness float64 // of the kernel
+	noise     float64 // to start from
+	tails     float64 // of the noise
+	products  bool    // whether sizes may act through their products
+}
+
+// fitProcess learns a kernel and the noise from the examples, in so many steps.
+func (l *Learner) fitProcess(t temper, examples []example, steps int) *process {
+	axes := l.axes
+	if t.products {
+		axes = slices.Concat(axes, l.products)
+	}
 	mean, variance := moments(examples)
-	scale := max(math.Sqrt(variance), leastSpread)
-	p := newProcess(priorKernel(axes), priorNoise, head(examples, few), mean, scale)
+	p := newProcess(priorKernel(axes, t.roughness), t.noise, examples, mean, max(math.Sqrt(variance), leastSpread))
+	p.tails = t.tails
 	p.condition()
 	for range steps {
 		p.learn()
 	}
-	if len(examples) <= few {
+	return p
+}
+
+// extended returns the process on a list of examples that starts with its own.
+func (p *process) extended(examples []example) *process {
+	if len(examples) == len(p.points) {
 		return p
 	}
-	all := newProcess(p.kernel, p.noise, examples, mean, scale)
+	all := newProcess(p.kernel, p.noise, examples, p.mean, p.scale)
+	all.tails = p.tails
 	copy(all.noisiness, p.noisiness)
 	all.condition()
 	return all
@@ -73,7 +93,7 @@ func (p *process) condition() {
 	for i, row := range p.factor {
 		p.distances(row, p.points[i])
 		for j, r := range row {
-			row[j], p.slope[i][j] = covariance(r)
+			row[j], p.slope[i][j] = p.covariance(r)
 		}
 		row[i] += p.noiseAt(i)
 		p.factor.FactorRow(i)
@@ -95,24 +115,24 @@ func (p *process) predict(points [][]float64) []float64 {
 	return means
 }
 
-// doubt returns the mean posterior variance over points.
-func (p *process) doubt(points [][]float64) float64 {
-	var sum float64
-	row := make([]float64, len(p.points))
-	for _, x := range points {
+// variances returns the posterior variance at each point.
+func (p *process) variances(points [][]float64) []float64 {
+	variances, row := make([]float64, len(points)), make([]float64, len(p.points))
+	for i, x := range points {
 		p.covariances(row, x)
 		p.factor.Forward(row, 0)
-		sum += max(meanVariance+1-floats.Dot(row, row), linear.MinVariance)
+		variances[i] = max(meanVariance+1-floats.Dot(row, row), 0) * p.amplitude * p.scale * p.scale
 	}
-	return sum / float64(len(points)) * p.amplitude * p.scale * p.scale
+	return variances
 }
 
 // evidence returns the log likelihood of the examples, less a constant that
-// depends only on their number.
+// depends only on their number. Writing an example off as noisy has a price.
 func (p *process) evidence() float64 {
 	sum := -floats.Dot(p.alpha, p.targets) / (2 * p.amplitude)
 	for i, row := range p.factor {
 		sum -= math.Log(row[i] * p.scale * math.Sqrt(p.amplitude))
+		sum -= p.tails / 2 * (math.Log(p.noisiness[i]) + 1/p.noisiness[i] - 1)
 	}
 	return sum
 }

@@ -59,19 +59,19 @@ func (g *grower) includeRest() {
 }
 
 // prune zeroes, one by one, the least-squares weights after the first whose
-// loss adds less squared error than needed, and refits the others. It
-// overwrites the inverse of their Gram matrix.
+// loss adds less squared error than needed, or that are too many, and refits
+// the others. It overwrites the inverse of their Gram matrix.
 func prune(weights []float64, inverse linear.Triangle, needed float64) {
 	dropped := make([]bool, len(weights))
 	column := make([]float64, len(weights))
-	for {
+	for left := len(weights); ; left-- {
 		weakest, least := 0, math.Inf(1)
 		for i := 1; i < len(weights); i++ {
 			if loss := weights[i] * weights[i] / inverse[i][i]; !dropped[i] && loss < least {
 				weakest, least = i, loss
 			}
 		}
-		if least >= needed {
+		if least >= needed && left <= mostTerms {
 			return
 		}
 		for i := range column {

@@ -48,7 +48,7 @@ func (g *grower) parent(of product) *parent {
 // propose returns promising new terms, best first. As in Friedman's Fast MARS
 // (1993) it scans only the parents that did best last time, or are new.
 func (g *grower) propose() []proposal {
-	scanned, shortlist := 24, 24
+	const scanned, shortlist = 48, 32
 	slices.SortStableFunc(g.parents, func(a, b *parent) int { return cmp.Compare(b.promise, a.promise) })
 	var proposals []proposal
 	for _, p := range head(g.parents, scanned) {

@@ -11,7 +11,6 @@
 package timing
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -29,17 +28,13 @@ type Observation struct {
 }
 
 // A Learner learns about one space. It is never modified after New.
-type Learner struct{ axes []axis }
+type Learner struct{ axes, products []axis }
 
 // New returns a learner for points with these inputs.
-func New(inputs []domain.Input) *Learner { return &Learner{newAxes(inputs)} }
-
-// These bound the time that a fit takes.
-var (
-	fitLearns = 400  // examples that choose a kernel
-	fitKnows  = 1200 // examples that a process holds
-	fitGrows  = 6000 // examples that choose terms
-)
+func New(inputs []domain.Input) *Learner {
+	axes := newAxes(inputs)
+	return &Learner{axes, productsOf(axes)}
+}
 
 // Fit returns a formula for the observations, which is empty if none succeeded.
 // The unlabelled points are a random sample of the space, and tell it where the
@@ -50,26 +45,25 @@ func (l *Learner) Fit(observed []Observation, unlabelled [][]float64, rng *rand.
 		return heuristic.Formula{}
 	}
 	formula := heuristic.Formula{Parts: l.worthwhileTrend(examples, rng)}
-	examples = less(examples, formula.Log)
-	if len(examples) > fitGrows {
-		formula.Terms = grow(l.axes, examples, fitGrows, significant(fitGrows))
-		return formula
-	}
-
-	teacher := fitProcess(l.axes, head(examples, fitKnows), fitLearns, 10)
-	points := head(shuffled(unlabelled, rng), 3000)
-	if len(examples) > fitKnows {
-		// The teacher has not seen everything, so it only fills the gaps.
-		points = head(points, min(fitGrows-len(examples), len(points)*fitKnows/len(examples)))
-		examples = append(examples, label(points, teacher.predict(points))...)
-		formula.Terms = grow(l.axes, examples, fitGrows, significant(len(examples)))
-		return formula
-	}
-	points = slices.Concat(points, teacher.points)
-	const probes = 64
-	doubt := teacher.doubt(head(points, probes))
-	formula.Terms = grow(l.axes, label(points, teacher.predict(points)), fitGrows, faithful(len(points), doubt))
+	formula.Terms = l.fitTerms(less(examples, formula.Log), shuffled(unlabelled, rng))
 	return formula
+}
+
+// fitTerms condenses a committee of processes into terms. With more examples
+// than a process can hold, it fits them directly and the committee only fills
+// the gaps between them.
+func (l *Learner) fitTerms(examples []example, unlabelled [][]float64) heuristic.Sum {
+	const mostKnown, plenty, mostUnlabelled, probes = 1500, 6000, 3000, 64
+	if len(examples) >= plenty {
+		return grow(l.axes, examples, significant)
+	}
+	teacher, points := l.newCommittee(head(examples, mostKnown)), head(unlabelled, mostUnlabelled)
+	if len(examples) > mostKnown {
+		points = head(points, len(points)*(plenty-len(examples))/(plenty-mostKnown))
+		return grow(l.axes, append(examples, label(points, teacher.predict(points))...), significant)
+	}
+	points = slices.Concat(points, pointsOf(examples))
+	return grow(l.axes, label(points, teacher.predict(points)), faithful(teacher.doubt(head(points, probes))))
 }
 
 // worthwhileTrend returns a trend if a process explains the examples better with it.
@@ -88,37 +82,14 @@ func (l *Learner) worthwhileTrend(examples []example, rng *rand.Rand) []heuristi
 // Distil returns a compact formula for the logs that another model predicts at
 // the points, which should be a random sample of the space.
 func Distil(inputs []domain.Input, points [][]float64, logs []float64, rng *rand.Rand) heuristic.Formula {
-	axes, examples := newAxes(inputs), shuffled(label(points, logs), rng)
+	l, examples := New(inputs), shuffled(label(points, logs), rng)
 	if len(examples) == 0 {
 		return heuristic.Formula{}
 	}
-	var formula heuristic.Formula
-	formula.Parts, _ = fitTrend(axes, examples, rng)
+	formula := heuristic.Formula{Parts: l.worthwhileTrend(examples, rng)}
 	examples = less(examples, formula.Log)
 	// The model's own error is unknown, and taken to be a tenth of the variance.
 	_, variance := moments(examples)
-	formula.Terms = grow(axes, examples, fitGrows, faithful(min(len(examples), fitGrows), variance/10))
+	formula.Terms = grow(l.axes, examples, faithful(variance/10))
 	return formula
-}
-
-// label pairs points with values, and leaves out those that are not finite.
-func label(points [][]float64, values []float64) []example {
-	var examples []example
-	for i, v := range values {
-		if !math.IsNaN(v) && !math.IsInf(v, 0) {
-			examples = append(examples, example{x: points[i], y: v})
-		}
-	}
-	return examples
-}
-
-// faithful is the bar for n predictions of a model whose own error has the given
-// variance. Detail that is small beside that error is not worth a line of code.
-func faithful(n int, doubt float64) bar {
-	return func(float64) float64 { return float64(n) * max(1e-3*doubt, resolution*resolution) }
-}
-
-// significant is the bar for n measurements, which noise seldom clears.
-func significant(n int) bar {
-	return func(meanSquare float64) float64 { return max(14*meanSquare, float64(n)*resolution*resolution) }
 }

@@ -38,7 +38,7 @@ func fitTrend(axes []axis, examples []example, rng *rand.Rand) (parts []heuristi
 		}
 		best.targets = append(best.targets, examples[i].y-mean)
 	}
-	unexplained := func() float64 { return best.misfit / float64(len(examples)) / variance }
+	unexplained := func() float64 { return best.misfit / variance }
 	best = best.withPart(make([]float64, 1+len(regressors))).pruned()
 	for best.parts < mostParts && unexplained() < 0.5/float64(best.parts) {
 		var wider law
@@ -130,7 +130,7 @@ func (l law) withoutSizes(regressors []regressor) law {
 		}
 	}
 	l.weights = make([]float64, len(l.slots))
-	l.fit()
+	l.fit(normalTails)
 	return l
 }
 

@@ -23,7 +23,10 @@ const (
 )
 
 // priorWeights says how much each view is expected to matter.
-var priorWeights = [views]float64{0.3, 0.03, 0.3, 0.05, 0.05, 0.3, 0.8, 0.1, 0.1}
+var priorWeights = [views]float64{
+	bySwitch: 0.9, byIdentity: 0.05, byPosition: 0.45, byNearness: 0.08, bySteps: 0.08,
+	byAmount: 0.45, byFade: 1.2, byOff: 0.15, byRoundness: 0.15,
+}
 
 // suitableViews returns the views that can tell values of the axis apart.
 func (a *axis) suitableViews() []view {
@@ -40,7 +43,7 @@ func (a *axis) suitableViews() []view {
 	}
 	var suitable []view
 	for v, ok := range suits {
-		if ok && priorWeights[v] > 0 {
+		if ok {
 			suitable = append(suitable, view(v))
 		}
 	}
