@@ -33,7 +33,7 @@ type Compiler struct {
 	script  *shell.Script
 	outputs []string
 	sources workspace.Tree
-	// sized is set when the artifact's size is the objective.
+	// sized is set when the artifact's size is an objective.
 	sized bool
 	// key is the hash of all that the run's builds share.
 	key string
@@ -54,7 +54,7 @@ func New(started *events.Started, site workspace.Site, jobs int, lock hostlock.L
 	step := started.Experiment.Build
 	c := &Compiler{
 		store: site.Store, cache: cache{site.Builds, site.Store}, lock: lock, benches: make(chan *bench, jobs),
-		outputs: step.Outputs, sized: started.Experiment.Run.Objective == events.ArtifactSize,
+		outputs: step.Outputs, sized: started.Experiment.Run.Measures(events.ArtifactSize),
 	}
 	for i := range jobs {
 		// The names are equally long, so that paths in outputs are too.

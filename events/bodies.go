@@ -90,6 +90,8 @@ type Pool struct {
 	InOrder bool `msgpack:"in_order,omitempty"`
 	// Test is that of the demand.
 	Test bool `msgpack:"test,omitempty"`
+	// Weights blend the losses of several objectives into the one to rank by.
+	Weights []float64 `msgpack:"weights,omitempty"`
 }
 
 // Shortlist is a model update and the candidates that it ranks first. An empty
@@ -101,6 +103,10 @@ type Shortlist struct {
 	Absorbed int       `msgpack:"absorbed,omitempty"`
 	Quality  float64   `msgpack:"quality,omitempty"`
 	State    []float64 `msgpack:"state,omitempty"`
+	// Favourite, in a space of many flags, has only those that probably help.
+	// Backed lists their parameters, the most helpful first.
+	Favourite space.Config `msgpack:"favourite,omitempty"`
+	Backed    []int        `msgpack:"backed,omitempty"`
 	// Test is that of the demand. Counters holds, in a study of a suite, the
 	// counters to buy for each configuration, as positions in the study's list.
 	Test     bool    `msgpack:"test,omitempty"`
@@ -196,6 +202,8 @@ type Round struct {
 	// Reference is the trial that the other one is compared with, in the
 	// minimise and confirm phases.
 	Reference int `msgpack:"reference,omitempty"`
+	// Allowance is the loss that the other one may have, in the minimise phase.
+	Allowance float64 `msgpack:"allowance,omitempty"`
 	// Cutoff is the wall time after which a sample is cut, and Timeout that
 	// after which it fails. Zero means never.
 	Cutoff  float64 `msgpack:"cutoff_s,omitempty"`
@@ -237,6 +245,8 @@ type Sample struct {
 	Wall      float64 `msgpack:"wall_s"`
 	CPU       float64 `msgpack:"cpu_s,omitempty"`
 	PeakBytes int64   `msgpack:"peak_bytes,omitempty"`
+	// Others holds the values of the objectives after the first, when the status is OK.
+	Others []float64 `msgpack:"others,omitempty"`
 	// Outputs holds the hashes of a baseline's outputs, where they serve as
 	// the reference for other runs.
 	Outputs []string `msgpack:"outputs,omitempty"`
@@ -262,6 +272,11 @@ type Estimate struct {
 	// Outliers lists the round's passes that lie far from their trial's others.
 	Outliers []int    `msgpack:"outliers,omitempty"`
 	Verdict  *Verdict `msgpack:"verdict,omitempty"`
+	// Others holds the trials, noise and drift by each objective after the first.
+	Others []Estimate `msgpack:"others,omitempty"`
+	// Front is set in the confirm phase of a run with several objectives. It
+	// compares with the baseline each trial that no other has displaced so far.
+	Front []Verdict `msgpack:"front,omitempty"`
 	// Label is set when the round ran variants on one input.
 	Label *Label `msgpack:"label,omitempty"`
 }
@@ -288,6 +303,8 @@ type Verdict struct {
 	Accepted bool `msgpack:"accepted"`
 	// Settled means that more pairs are not worth their cost.
 	Settled bool `msgpack:"settled"`
+	// Others holds the ratios of the objectives after the first. Above 1 is better.
+	Others []Interval `msgpack:"others,omitempty"`
 }
 
 // An Interval is a ratio with its 95% bounds. Both bounds are zero while there
@@ -319,4 +336,17 @@ type Finished struct {
 	Verdict *Verdict `msgpack:"verdict,omitempty"`
 	// Reason explains a tie or a failure.
 	Reason string `msgpack:"reason,omitempty"`
+	// Contributions holds those that were measured, of Best and of Front.
+	Contributions []Contribution `msgpack:"contributions,omitempty"`
+	// Front is the confirmation's last, in a run with several objectives.
+	Front []Verdict `msgpack:"front,omitempty"`
+}
+
+// A Contribution compares a trial with itself less the change of one parameter.
+type Contribution struct {
+	Param int `msgpack:"param"`
+	// Needed says that the trial is invalid or fails without the change. Otherwise
+	// the verdict says what it gains by it.
+	Needed  bool    `msgpack:"needed,omitempty"`
+	Verdict Verdict `msgpack:"verdict"`
 }

@@ -72,6 +72,8 @@ type RunStep struct {
 	// Warmup is the number of uncounted runs before a configuration's first sample.
 	Warmup int   `msgpack:"warmup,omitempty"`
 	Check  Check `msgpack:"check"`
+	// Others lists the objectives after the first, when a Pareto front is wanted.
+	Others []Goal `msgpack:"others,omitempty"`
 }
 
 // A Check decides whether a run's answer is right.

@@ -38,6 +38,11 @@ type Ledger struct {
 	Builds  int
 	Samples int
 
+	// OtherNoises holds the noise of the objectives after the first.
+	OtherNoises []float64
+	// ManyFlags is set when the run is a sparse search of many flags.
+	ManyFlags bool
+
 	cold     float64
 	subjects map[string]*Trial
 }
@@ -60,6 +65,7 @@ func (l *Ledger) fold(body Body) error {
 	switch b := body.(type) {
 	case *Started:
 		l.Started, l.Inputs = b, space.Combinations(b.Experiment.Space.Inputs)
+		l.ManyFlags = b.Settings.Job == JobTune && cmp.Or(b.Settings.Strategy, StrategyModel) == StrategyModel && b.Experiment.Space.ManyFlags()
 		l.subjects, l.Drifts = map[string]*Trial{}, map[string]float64{}
 	case *Session:
 		l.Session = *b
@@ -77,6 +83,12 @@ func (l *Ledger) fold(body Body) error {
 			return errOutOfPlace
 		}
 		trial := &Trial{ID: b.Trial, Config: b.Config}
+		trial.Simplest = trial
+		for i, value := range b.Config {
+			if value != l.Experiment.Space.Params[i].Default {
+				trial.Changes++
+			}
+		}
 		if !l.Experiment.HasBuild() {
 			trial.Subject = trial
 		} else {
@@ -138,7 +150,9 @@ func (l *Ledger) foldBuilt(b *Built) {
 	}
 	key := b.Identity + received.Key()
 	if earlier := l.subjects[key]; earlier != nil {
-		trial.Subject = earlier
+		if trial.Subject = earlier; trial.Changes < earlier.Simplest.Changes {
+			earlier.Simplest = trial
+		}
 	} else {
 		l.subjects[key] = trial
 	}
@@ -193,7 +207,7 @@ func (l *Ledger) foldEstimate(b *Estimate) error {
 			l.Ranking = slices.Insert(l.Ranking, l.rank(trial), trial)
 		}
 	}
-	return nil
+	return l.foldOthers(b.Others)
 }
 
 func (l *Ledger) rank(trial *Trial) int {
@@ -212,19 +226,29 @@ func (l *Ledger) Baseline() *Trial {
 }
 
 // Leader returns the trial that would go to confirmation now, or nil. A trial
-// is charged its standard error, so one lucky sample does not outrank many.
+// is charged its standard error, so one lucky sample does not outrank many,
+// and its burden.
 func (l *Ledger) Leader() *Trial {
 	var leader *Trial
 	lowest := math.Inf(1)
-	for _, trial := range l.Ranking[:min(len(l.Ranking), 32)] {
-		if trial.Loss >= lowest {
+	for rank, trial := range l.Ranking {
+		if trial.Loss >= lowest || rank == 32 && !l.ManyFlags {
 			break
 		}
-		if bound := trial.Loss + l.Noise/math.Sqrt(float64(trial.Count)); bound < lowest {
+		if bound := trial.Loss + l.Burden(trial) + l.Noise/math.Sqrt(float64(trial.Count)); bound < lowest {
 			leader, lowest = trial, bound
 		}
 	}
 	return leader
+}
+
+// Burden is the loss that a subject is charged for its length among many flags,
+// where a long one has most of its changes by chance and is costly to minimise.
+func (l *Ledger) Burden(t *Trial) float64 {
+	if !l.ManyFlags {
+		return 0
+	}
+	return 0.01 * max(math.Sqrt(float64(t.Simplest.Changes))-1, 0)
 }
 
 // PassSeconds returns the wall time of one pass of a trial.
@@ -232,10 +256,7 @@ func (l *Ledger) PassSeconds(t *Trial) float64 { return t.SampleSeconds() * floa
 
 // LossOf turns a value of the objective into a loss.
 func (l *Ledger) LossOf(value float64) float64 {
-	if l.Experiment.Run.Maximize {
-		return -math.Log(value)
-	}
-	return math.Log(value)
+	return Goal{Maximize: l.Experiment.Run.Maximize}.Loss(value)
 }
 
 // Describe names a trial by what it changes from the defaults.

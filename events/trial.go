@@ -18,6 +18,12 @@ type Trial struct {
 	Loss   float64
 	Spread float64
 	Count  int
+	// Others holds the losses by the objectives after the first.
+	Others []float64
+	// Simplest is the trial with the fewest changes of those that this one stands for.
+	Simplest *Trial
+	// Changes counts the parameters in which this trial differs from the defaults.
+	Changes int
 	// Exhausted is set when an oracle has no more samples of the trial.
 	Exhausted bool
 

@@ -30,6 +30,7 @@ type Modeler struct {
 	// These follow from the space alone, and are made on first use.
 	view  *spaceView
 	model *surrogate.Model
+	flags *flagSearch
 	// scanned is a number of listed points that are known to be taken.
 	scanned int
 }
@@ -78,10 +79,18 @@ func (m *Modeler) Decide() events.Body {
 }
 
 func (m *Modeler) rank(rng *rand.Rand) *events.Shortlist {
+	history, trials := Blend(&m.ledger, m.pool.Weights)
+	if m.ledger.ManyFlags {
+		if m.flags == nil {
+			m.flags = newFlagSearch(m.space, m.ledger.Hints)
+		}
+		if shortlist := m.screen(history, trials, rng); len(shortlist.Configs) > 0 {
+			return shortlist
+		}
+	}
 	if m.model == nil {
 		m.model = surrogate.New(m.view)
 	}
-	history, trials := History(&m.ledger)
 	recipe := surrogate.Recipe{Random: m.pool.Random, Mutants: m.pool.Mutants}
 	for _, centre := range m.pool.Around {
 		for index, trial := range trials {

@@ -25,12 +25,20 @@ type synthetic struct {
 	coldStart float64
 	// slowdowns names the hosts, if there are several.
 	slowdowns map[string]float64
-	rng       *rand.Rand
-	taken     int
+	// live, if set, lists the parameters that change what is built.
+	live []int
+	// size, if set, gives a second objective.
+	size  func(space.Config) float64
+	rng   *rand.Rand
+	taken int
 }
 
 func (w *synthetic) Build(trial *events.Trial) *events.Built {
-	return &events.Built{Trial: trial.ID, Status: events.OK, Seconds: 1}
+	built := &events.Built{Trial: trial.ID, Status: events.OK, Seconds: 1}
+	for _, param := range w.live {
+		built.Identity += fmt.Sprint(trial.Config[param], " ")
+	}
+	return built
 }
 
 func (w *synthetic) Sample(trial *events.Trial, sample *events.Sample) {
@@ -46,6 +54,8 @@ func (w *synthetic) Sample(trial *events.Trial, sample *events.Sample) {
 	}
 	if sample.Status, sample.Value, sample.Wall = events.OK, value, value; value == 0 {
 		sample.Status = events.Crashed
+	} else if w.size != nil {
+		sample.Others = []float64{w.size(trial.Config)}
 	}
 }
 
@@ -68,6 +78,12 @@ func (c tuning) run(t *testing.T, seed uint64) *tuned {
 	t.Helper()
 	started := &events.Started{Logic: stages.Logic, Settings: events.Settings{Job: events.JobTune, Strategy: c.strategy, Seed: seed}}
 	started.Experiment = events.Experiment{Space: c.spec, Run: events.RunStep{Objective: events.Metric}}
+	if c.world.live != nil {
+		started.Experiment.Build.Command = "simulated"
+	}
+	if c.world.size != nil {
+		started.Experiment.Run.Others = []events.Goal{{Objective: events.ArtifactSize}}
+	}
 	session := &events.Session{Platform: stages.Platform(), Limits: c.limits, Capacity: events.Capacity{Runners: max(c.workers, len(c.world.slowdowns), 1), Builders: 1}}
 	session.Capacity.Hosts = slices.Sorted(maps.Keys(c.world.slowdowns))
 	c.world.rng = rand.New(rand.NewPCG(seed, 99))

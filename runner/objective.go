@@ -13,7 +13,7 @@ import (
 // judge gives a run that exited normally its value, unless its answer is wrong.
 func (s *sampler) judge(ctx context.Context, slot slot, command process.Command, artifact workspace.Tree) error {
 	sample := slot.sample
-	value, err := s.objective(sample, artifact)
+	values, err := s.values(sample, artifact)
 	if unusable := output.MetricError(""); errors.As(err, &unusable) {
 		sample.Status, sample.Detail = events.BadMetric, process.Describe(unusable.Error(), s.stdout, s.stderr)
 		return nil
@@ -25,14 +25,27 @@ func (s *sampler) judge(ctx context.Context, slot slot, command process.Command,
 		return err
 	}
 	if sample.Status == events.OK {
-		sample.Value = value
+		sample.Value, sample.Others = values[0], append(sample.Others, values[1:]...)
 	}
 	return nil
 }
 
-func (s *sampler) objective(sample *events.Sample, artifact workspace.Tree) (float64, error) {
+// values returns that of each objective.
+func (s *sampler) values(sample *events.Sample, artifact workspace.Tree) ([]float64, error) {
+	var values []float64
+	for _, goal := range s.experiment.Run.Goals() {
+		value, err := s.value(goal.Objective, sample, artifact)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+func (s *sampler) value(objective events.Objective, sample *events.Sample, artifact workspace.Tree) (float64, error) {
 	var value float64
-	switch s.experiment.Run.Objective {
+	switch objective {
 	case events.Metric:
 		return output.ReadMetric(s.metric, s.stdout, s.stderr)
 	case events.WallTime:

@@ -74,7 +74,7 @@ func (s *sampler) take(ctx context.Context, round *events.Round, slot slot) erro
 	}
 	command := process.Command{
 		Args: s.script.Args(env), Env: env, Dir: s.folder.Dir, Stdout: s.stdout, Stderr: s.stderr,
-		Limit: time.Duration(limit * float64(time.Second)), ExactPeak: s.experiment.Run.Objective == events.PeakMemory,
+		Limit: time.Duration(limit * float64(time.Second)), ExactPeak: s.experiment.Run.Measures(events.PeakMemory),
 	}
 	result, err := s.launcher.Run(ctx, command)
 	if err != nil {

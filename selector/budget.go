@@ -80,6 +80,9 @@ func (s *Selector) confirmReserve() price {
 		return price{}
 	}
 	pair := s.pass(s.ledger.Baseline()).plus(s.pass(s.ledger.Leader()))
+	if s.wantsFront() {
+		pair = s.heatPrice()
+	}
 	most := mostAtOnce[events.PhaseConfirm]
 	least := s.spread(pair, 7, most).atMost(s.total().times(0.5)).atLeast(s.spread(pair, 5, most))
 	pairs := 30.0
@@ -95,12 +98,19 @@ func (s *Selector) minimiseTests() int {
 	if s.ledger.Settings.Job != events.JobTune || leader == nil {
 		return 0
 	}
-	return min(max(2*len(leader.Config.Differences(s.space.Baseline()))-2, 0), 40)
+	changes := leader.Simplest.Changes
+	switch {
+	case s.wantsFront():
+		return min(frontSize*min(len(s.space.Params)-1, 6), 40)
+	case s.advice != nil:
+		return min(2*len(s.advice.Backed)+6, 40)
+	}
+	return min(max(2*changes-2, 0), 40)
 }
 
 func (s *Selector) minimiseReserve() price {
-	test := s.buildPrice().plus(s.spread(s.pass(s.ledger.Leader()).times(2), 3, mostAtOnce[events.PhaseMinimise]))
-	return test.times(float64(s.minimiseTests())).atMost(s.total().times(0.12))
+	test := s.buildPrice().plus(s.spread(s.pass(s.ledger.Leader()).times(2), 4, mostAtOnce[events.PhaseMinimise]))
+	return test.times(float64(s.minimiseTests())).atMost(s.total().times(0.22))
 }
 
 // spare is what the search may still spend.

@@ -17,19 +17,37 @@ func (s *Selector) settle() events.Body {
 			return round
 		}
 	}
-	winner := s.winner()
-	if winner == nil {
-		return nil
-	}
-	var funds price
-	if s.phase != events.PhaseConfirm {
-		funds = s.left().minus(s.confirmReserve())
-	}
-	candidate, next := s.minimise(winner, funds)
-	if next != nil {
+	answers, next := s.answers(s.phase != events.PhaseConfirm)
+	switch {
+	case next != nil || len(answers) == 0:
 		return next
+	case s.wantsFront():
+		return s.confirmFront(answers)
 	}
-	return s.confirm(candidate.Subject)
+	return s.confirm(answers[0].Subject)
+}
+
+// answers returns the winners as far as they are minimised, or the next step in
+// that if it may spend. Each leaves its share of the funds to those after it.
+func (s *Selector) answers(spend bool) ([]*answer, events.Body) {
+	var answers []*answer
+	winners := s.winners()
+	for i, winner := range winners {
+		w := &walk{Selector: s, answer: answer{Trial: winner.Trial}}
+		if spend {
+			w.funds = s.left().minus(s.confirmReserve())
+			if later := len(winners) - 1 - i; later > 0 {
+				w.funds = w.funds.minus(s.minimiseReserve().times(float64(later) / float64(len(winners))))
+			}
+		}
+		if w.minimise(winner); w.next != nil {
+			return nil, w.next
+		}
+		if !slices.ContainsFunc(answers, func(other *answer) bool { return other.Subject == w.Subject }) {
+			answers = append(answers, &w.answer)
+		}
+	}
+	return answers, nil
 }
 
 // mostAtOnce bounds the rounds of a phase that are in flight together, since
@@ -42,7 +60,7 @@ func (s *Selector) alongside() events.Body {
 		return nil
 	}
 	next, isRound := s.settle().(*events.Round)
-	if latest := s.open[len(s.open)-1]; !isRound || next.Phase != latest.Phase || next.Phase != events.PhasePlayoff && next.Duel() != latest.Duel() {
+	if latest := s.open[len(s.open)-1]; !isRound || next.Phase != latest.Phase || next.Phase == events.PhaseMinimise && next.Duel() != latest.Duel() {
 		return nil
 	}
 	// While much of a first wave is still out, it may yet settle the duel, and a
@@ -53,16 +71,21 @@ func (s *Selector) alongside() events.Body {
 	return next
 }
 
-// winner returns the trial to minimise and confirm, or nil if none looks better
-// than the baseline.
-func (s *Selector) winner() *finalist {
-	if s.finalist != nil {
-		return s.finalist
+// winners returns the trials to minimise and confirm: one, or those of a front,
+// or none if nothing looks better than the baseline.
+func (s *Selector) winners() []*finalist {
+	if s.finalists != nil {
+		return s.finalists
 	}
-	if leader := s.ledger.Leader(); leader.Loss < s.ledger.Baseline().Loss-worthConfirming {
-		return s.newFinalist(leader)
+	var winners []*finalist
+	if s.wantsFront() {
+		for _, trial := range s.contenders() {
+			winners = append(winners, s.newFinalist(trial))
+		}
+	} else if leader := s.ledger.Leader(); leader.Loss < s.ledger.Baseline().Loss-worthConfirming {
+		winners = append(winners, s.newFinalist(leader))
 	}
-	return nil
+	return winners
 }
 
 func (s *Selector) confirm(candidate *events.Trial) events.Body {
@@ -104,15 +127,18 @@ func (s *Selector) conclude() events.Body {
 	if reason := s.symptoms.final(&s.ledger); reason != "" {
 		return failure(reason)
 	}
-	winner := s.winner()
-	if winner == nil {
+	answers, _ := s.answers(false)
+	if len(answers) == 0 {
 		return &events.Finished{Outcome: events.Tie, Reason: "no configuration measured better than the baseline"}
 	}
-	candidate, _ := s.minimise(winner, price{})
+	if s.wantsFront() {
+		return s.concludeFront(answers)
+	}
+	candidate := answers[0]
 	verdict := s.verdicts[events.Duel{Phase: events.PhaseConfirm, Trial: candidate.Subject.ID}]
 	switch {
 	case verdict != nil && verdict.Accepted:
-		return &events.Finished{Outcome: events.Better, Best: candidate.ID, Verdict: verdict}
+		return &events.Finished{Outcome: events.Better, Best: candidate.ID, Verdict: verdict, Contributions: candidate.contributions(verdict)}
 	case verdict != nil && verdict.Settled:
 		return &events.Finished{Outcome: events.Tie, Verdict: verdict, Reason: "fresh samples did not show the best candidate to gain over 1%"}
 	}

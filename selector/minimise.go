@@ -1,7 +1,6 @@
 package selector
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,62 +8,69 @@ import (
 	"hone/events/space"
 )
 
-// A finalist is the winner of the search.
-type finalist struct {
-	*events.Trial
-	// changes lists the parameters that it changes, the likeliest to be idle first.
-	changes []int
+// A walk takes a finalist's idle changes out. It is made anew for each decision,
+// from verdicts that no longer change, up to the first step that is still open.
+type walk struct {
+	*Selector
+	answer
+	funds price
+	// lost sums the losses that the steps so far seem to have cost.
+	lost float64
+	next events.Body
 }
 
-// newFinalist takes a change to be likely idle if some trial did well without it.
-func (s *Selector) newFinalist(winner *events.Trial) *finalist {
-	baseline := s.ledger.Baseline().Config
-	f := &finalist{winner, winner.Config.Differences(baseline)}
-	bestWithout := slices.Repeat([]float64{math.Inf(1)}, len(baseline))
-	for _, trial := range s.ledger.Trials {
-		if trial.Resolved() && trial.Subject.Status == events.OK {
-			for _, param := range f.changes {
-				if trial.Config[param] == baseline[param] {
-					bestWithout[param] = min(bestWithout[param], trial.Subject.Loss)
-				}
-			}
+// minimise first tries the model's favourite. Then it undoes changes in groups,
+// and splits a group that turns out to matter, so k changes that matter among n
+// take about 2k log(n/k) tests. Last it undoes each one left alone, until all
+// have been measured against the same answer.
+func (w *walk) minimise(winner *finalist) {
+	unchanged := func(param int) bool { return w.Config[param] == w.space.Baseline()[param] }
+	changes := func() []int { return slices.DeleteFunc(slices.Clone(winner.order), unchanged) }
+	if w.advice != nil && len(w.advice.Backed) > 0 {
+		if shorter := slices.Clone(w.advice.Favourite); w.Changes > len(shorter.Differences(w.space.Baseline())) {
+			w.try(shorter, len(w.advice.Backed)+2, false)
 		}
 	}
-	slices.SortStableFunc(f.changes, func(a, b int) int { return cmp.Compare(bestWithout[a], bestWithout[b]) })
-	return f
-}
-
-// minimise returns the winner with as many of its changes undone as the log
-// shows to be idle, and the step that would show more, if funds allow one.
-//
-// It undoes changes in groups and splits a group that turns out to matter, so
-// k changes that matter among n take about 2k log(n/k) tests. Each candidate is
-// compared with the winner itself, so small losses cannot add up. The walk is
-// made anew each time, from verdicts that no longer change.
-func (s *Selector) minimise(winner *finalist, funds price) (*events.Trial, events.Body) {
-	current, baseline := winner.Trial, s.ledger.Baseline()
-	for groups := halves(winner.changes); len(groups) > 0; {
-		group := groups[0]
-		groups = groups[1:]
-		config := slices.Clone(current.Config)
-		for _, param := range group {
-			config[param] = baseline.Config[param]
-		}
-		idle := false
-		if s.space.Admit(config) {
-			candidate, harmless, next := s.tryInstead(config, winner.Trial, current, funds)
-			if candidate == nil {
-				return current, next
-			}
-			if idle = harmless; idle {
-				current = candidate
-			}
-		}
-		if !idle {
+	doubtful := slices.DeleteFunc(changes(), func(param int) bool { return w.backing(param) > 0 })
+	groups := halves(doubtful)
+	if len(doubtful) > 1 && len(doubtful) < w.Changes {
+		groups = [][]int{doubtful}
+	}
+	for ; len(groups) > 0 && w.next == nil; groups = groups[1:] {
+		if group := groups[0]; len(group) > 1 && !w.try(w.without(group...), w.Changes, false).harmless {
 			groups = append(groups, halves(group)...)
 		}
 	}
-	return current, nil
+	for left := changes(); len(w.undone) < len(left) && w.next == nil; {
+		param := left[0]
+		u := w.try(w.without(param), len(left)-len(w.undone), w.backing(param) > 0)
+		if u.param, left = param, append(left[1:], param); u.harmless {
+			w.undone, left = nil, slices.DeleteFunc(left, unchanged)
+		} else {
+			w.undone = append(w.undone, u)
+		}
+	}
+	w.refine()
+}
+
+// refine gives the contributions enough pairs for an interval, the poorest first.
+func (w *walk) refine() {
+	const wanted = 8
+	for pairs := 1; pairs < wanted; pairs++ {
+		for _, u := range w.undone {
+			if w.next == nil && u.verdict != nil && u.verdict.Pairs == pairs {
+				w.compare(u.candidate, sameWithin)
+			}
+		}
+	}
+}
+
+func (w *walk) without(params ...int) space.Config {
+	config := slices.Clone(w.Config)
+	for _, param := range params {
+		config[param] = w.space.Baseline()[param]
+	}
+	return config
 }
 
 func halves(group []int) [][]int {
@@ -74,37 +80,75 @@ func halves(group []int) [][]int {
 	return [][]int{group[:len(group)/2], group[len(group)/2:]}
 }
 
-// tryInstead returns the trial of config and whether it is as good as the
-// winner. While that is open it returns no trial, but the next step if any.
-func (s *Selector) tryInstead(config space.Config, winner, current *events.Trial, funds price) (*events.Trial, bool, events.Body) {
-	pair := s.pass(winner).times(2)
-	at := slices.IndexFunc(s.ledger.Trials, func(t *events.Trial) bool { return slices.Equal(t.Config, config) })
-	if at < 0 {
-		limit := s.ledger.Session.Limits.Evaluations
-		if limit > 0 && len(s.ledger.Trials) >= limit || !funds.covers(s.buildPrice().plus(pair.times(2))) {
-			return nil, false, nil
+// try moves on to config if it is shown to be as good as the answer so far. It
+// takes no more than its share of the funds for so many tests. If that leaves it
+// open, a change that the model backs stays unless it seems to gain nothing.
+func (w *walk) try(config space.Config, tests int, backed bool) undoing {
+	if !w.space.Admit(config) {
+		return undoing{needed: true}
+	}
+	baseline, pair := w.ledger.Baseline(), w.pass(w.Trial).times(2)
+	u := undoing{candidate: w.trials[config.Key()]}
+	if u.candidate == nil {
+		limit := w.ledger.Session.Limits.Evaluations
+		if (limit == 0 || len(w.ledger.Trials) < limit) && w.funds.covers(w.buildPrice().plus(pair.times(2))) {
+			w.next = w.request(config, events.PhaseMinimise)
 		}
-		return nil, false, s.request(config, events.PhaseMinimise)
+		return u
 	}
-	candidate := s.ledger.Trials[at]
-	switch subject := candidate.Subject; {
+	switch subject := u.candidate.Subject; {
 	case subject == nil:
-		return nil, false, nil
-	case subject.Status.Failed() || subject.Status == events.Cut || subject == s.ledger.Baseline():
-		return candidate, false, nil
-	case subject == winner || subject == current.Subject:
-		return candidate, true, nil
+	case subject.Status.Failed():
+		u.needed = true
+	case subject == baseline:
+		u.isBaseline = true
+	case subject == w.Subject:
+		u.harmless = u.candidate != w.Trial
+	case subject.Status == events.Cut:
+	default:
+		duel := events.Duel{Phase: events.PhaseMinimise, Trial: subject.ID, Reference: w.Subject.ID}
+		if u.verdict = w.verdicts[duel]; u.verdict == nil || !u.verdict.Settled && duel == w.latest && w.affords(u.verdict.Pairs, tests) {
+			if w.compare(u.candidate, w.allowed(w.Changes-u.candidate.Changes)); w.next != nil || u.verdict == nil {
+				return u
+			}
+		}
+		if u.harmless = u.verdict.Accepted && (u.verdict.Settled || !backed || u.verdict.Speedup.Estimate >= 1); u.harmless {
+			w.lost -= math.Log(u.verdict.Speedup.Estimate)
+		}
 	}
-	verdict := s.verdicts[events.Duel{Phase: events.PhaseMinimise, Trial: candidate.Subject.ID, Reference: winner.ID}]
-	if verdict != nil && verdict.Settled {
-		return candidate, verdict.Accepted, nil
+	if u.harmless {
+		w.Trial = u.candidate
 	}
-	if !funds.covers(pair) {
-		return nil, false, nil
+	return u
+}
+
+// allowed returns the loss that undoing so many changes may cost. It shrinks
+// once earlier steps have cost much, so that small losses do not add up.
+func (w *walk) allowed(changes int) float64 {
+	const most = 3 * sameWithin
+	if w.lost > most {
+		return sameWithin / 4
+	}
+	return min(sameWithin*max(1, math.Sqrt(float64(changes))/2), most)
+}
+
+// affords reports whether a duel may go beyond so many pairs, and leave as many to each of the other tests.
+func (w *walk) affords(pairs, tests int) bool {
+	each := w.buildPrice().plus(w.spread(w.pass(w.Trial).times(2), float64(pairs), mostAtOnce[events.PhaseMinimise]))
+	return pairs < 2 || w.funds.covers(each.times(float64(tests-1)))
+}
+
+// compare makes a pair of a candidate and the answer the next step, if funds allow.
+func (w *walk) compare(candidate *events.Trial, allowance float64) {
+	if !w.funds.covers(w.pass(w.Trial).plus(w.pass(candidate)).atLeast(w.pass(w.Trial).times(2))) {
+		return
 	}
 	warmups := 0
 	if candidate.Subject.Count == 0 {
-		warmups = s.ledger.Experiment.Run.Warmup
+		if warmups = w.ledger.Experiment.Run.Warmup; w.slowStarts {
+			warmups = max(warmups, 1)
+		}
 	}
-	return nil, false, s.pair(events.PhaseMinimise, candidate.Subject, winner, warmups)
+	round := w.pair(events.PhaseMinimise, candidate.Subject, w.Subject, warmups)
+	round.Allowance, w.next = allowance, round
 }

@@ -100,6 +100,9 @@ func (s *Selector) repeat() *events.Round {
 // playoff returns a round between the leader and its rivals, or nil when more
 // samples would not change which one goes on.
 func (s *Selector) playoff() *events.Round {
+	if s.wantsFront() {
+		return s.qualify()
+	}
 	leader := s.ledger.Leader()
 	rivals := s.rivals(leader, 7, 20, 0.03)
 	if len(rivals) == 0 && s.race.playoffPasses == 0 {
@@ -172,6 +175,6 @@ func (s *Selector) rivals(leader *events.Trial, limit, maxCount int, alpha float
 }
 
 func (s *Selector) summary(trial *events.Trial) stats.Summary {
-	own := stats.Summary{Mean: trial.Loss, Variance: trial.Spread * trial.Spread, Count: trial.Count, Freedom: float64(trial.Count - 1)}
+	own := stats.Summary{Mean: trial.Loss + s.ledger.Burden(trial), Variance: trial.Spread * trial.Spread, Count: trial.Count, Freedom: float64(trial.Count - 1)}
 	return own.WithPrior(s.ledger.Noise*s.ledger.Noise, noiseFreedom)
 }

@@ -82,6 +82,9 @@ func (s *Selector) lookahead() int {
 	if s.ledger.Settings.Strategy != events.StrategyModel {
 		return most
 	}
+	if s.ledger.ManyFlags && len(s.ledger.Trials) < 900 {
+		return min(2+len(s.ledger.Trials)/50, 6) // group tests are drawn apart in any case
+	}
 	return min(len(s.ledger.Trials)/150, most)
 }
 
@@ -93,7 +96,7 @@ func (s *Selector) firstRound(trial int) *events.Round {
 		round.Timeout = s.patience(step.Timeout, s.ledger.PassSeconds(baseline), 10)
 	}
 	// Only for wall time does a slow run prove a bad value.
-	if s.ledger.Settings.Job == events.JobTune && step.Objective == events.WallTime && !step.Maximize {
+	if s.ledger.Settings.Job == events.JobTune && step.Objective == events.WallTime && !step.Maximize && !s.wantsFront() {
 		leading := s.ledger.PassSeconds(s.ledger.Leader())
 		round.Cutoff = max(cutFactor*leading, leading+cutSlack)
 	}

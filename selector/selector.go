@@ -40,14 +40,23 @@ type Selector struct {
 
 	race     race
 	symptoms symptoms
-	// finalist is the leader when the play-off ended.
-	finalist *finalist
-	verdicts map[events.Duel]*events.Verdict
+	// advice is the latest shortlist that names a favourite.
+	advice *events.Shortlist
+	// finalists holds the winners as they stood when the play-off ended.
+	finalists []*finalist
+	verdicts  map[events.Duel]*events.Verdict
+	// latest is the last duel to get a round, and front the last confirmed.
+	latest events.Duel
+	front  []events.Verdict
+	// trials holds each by the key of its configuration.
+	trials map[string]*events.Trial
+	// slowStarts is set while first runs are known to be slow.
+	slowStarts bool
 }
 
 // New returns a selector that has folded nothing.
 func New() *Selector {
-	return &Selector{race: race{fresh: map[string]int{}, repeats: map[int]bool{}}, verdicts: map[events.Duel]*events.Verdict{}}
+	return &Selector{race: race{fresh: map[string]int{}, repeats: map[int]bool{}}, verdicts: map[events.Duel]*events.Verdict{}, trials: map[string]*events.Trial{}}
 }
 
 // Fold implements events.Decider.
@@ -62,6 +71,9 @@ func (s *Selector) Fold(e events.Event) (err error) {
 		s.demanding = true
 	case *events.Shortlist:
 		s.queue, s.demanding, s.noneLeft = body.Configs, false, len(body.Configs) == 0
+		if body.Favourite != nil && !s.wantsFront() {
+			s.advice = body
+		}
 	case *events.Request:
 		s.foldRequest(body)
 	case *events.Built:
@@ -79,13 +91,14 @@ func (s *Selector) Fold(e events.Event) (err error) {
 
 func (s *Selector) enter(phase events.Phase) {
 	s.phase = phase
-	if s.finalist == nil && (phase == events.PhaseMinimise || phase == events.PhaseConfirm) {
-		s.finalist = s.newFinalist(s.ledger.Leader())
+	if s.finalists == nil && (phase == events.PhaseMinimise || phase == events.PhaseConfirm) {
+		s.finalists = s.winners()
 	}
 }
 
 func (s *Selector) foldRequest(request *events.Request) {
 	s.enter(request.Phase)
+	s.trials[request.Config.Key()] = s.ledger.Trials[request.Trial]
 	if request.Phase == events.PhaseSearch && len(s.queue) > 0 {
 		s.queue = s.queue[1:]
 	}
@@ -117,6 +130,7 @@ func (s *Selector) foldRound(round *events.Round) {
 		return
 	}
 	s.enter(round.Phase)
+	s.latest = round.Duel()
 	if at := slices.Index(s.ready, round.Passes[0]); at >= 0 {
 		s.ready = slices.Delete(s.ready, at, at+1)
 		s.draining = len(s.ready) > 0
@@ -135,8 +149,11 @@ func (s *Selector) foldEstimate(estimate *events.Estimate) {
 	if verdict := estimate.Verdict; verdict != nil {
 		s.verdicts[round.Duel()] = verdict
 	}
-	if s.finalist != nil && s.finalist.Status != events.OK {
-		s.finalist = nil
+	if s.slowStarts = estimate.Cold > 0; estimate.Front != nil {
+		s.front = estimate.Front
+	}
+	if s.finalists = slices.DeleteFunc(s.finalists, func(f *finalist) bool { return f.Subject.Status != events.OK }); len(s.finalists) == 0 {
+		s.finalists = nil
 	}
 }
 

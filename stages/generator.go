@@ -33,7 +33,10 @@ func (g *generator) Decide() events.Body {
 	case events.StrategyRandom:
 		pool.Random = pool.Count
 	default:
-		history, trials := modeler.History(&g.ledger)
+		if others := len(g.ledger.Experiment.Run.Others); others > 0 && g.ledger.Settings.Job == events.JobTune {
+			pool.Weights = modeler.DrawWeights(1+others, events.Random(g.ledger.Settings.Seed, events.Generator, len(g.ledger.Trials)))
+		}
+		history, trials := modeler.Blend(&g.ledger, pool.Weights)
 		recipe := surrogate.Plan(history)
 		pool.Random, pool.Mutants = recipe.Random, recipe.Mutants
 		for _, index := range recipe.Around {

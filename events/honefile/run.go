@@ -1,7 +1,9 @@
 package honefile
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hone/events"
@@ -13,12 +15,12 @@ const (
 	defaultAbsolute = 1e-9
 )
 
-var runKeys = []string{"command", "objective", "metric", "goal", "timeout", "warmup", "check", "ignore", "files", "tolerance", "params"}
+var runKeys = []string{"command", "objective", "objectives", "metric", "goal", "timeout", "warmup", "check", "ignore", "files", "tolerance", "params"}
 
 func readRun(t table, hasBuild bool) events.RunStep {
 	step := events.RunStep{
-		Command: strings.TrimSpace(t.text("command")), Objective: events.Objective(t.text("objective")),
-		Metric: t.text("metric"), Timeout: t.seconds("timeout"), Warmup: t.count("warmup", 100), Check: readCheck(t),
+		Command: strings.TrimSpace(t.text("command")),
+		Metric:  t.text("metric"), Timeout: t.seconds("timeout"), Warmup: t.count("warmup", 100), Check: readCheck(t),
 	}
 	if step.Command == "" {
 		t.fail("command", `[run] needs a command, such as command = "./a.out"`)
@@ -27,34 +29,67 @@ func readRun(t table, hasBuild bool) events.RunStep {
 		if pattern := readPattern(t, "metric", step.Metric); pattern != nil && pattern.NumSubexp() == 0 {
 			t.fail("metric", `the metric needs a group around the number, as in 'time: (\S+)'`)
 		}
-		if step.Objective != "" && step.Objective != events.Metric {
-			t.fail("objective", "metric and objective = %q name different objectives; remove one", step.Objective)
-		}
-		step.Objective = events.Metric
 	}
-	switch step.Objective {
-	case "":
-		step.Objective = events.WallTime
-	case events.WallTime, events.CPUTime, events.PeakMemory:
-	case events.Metric:
-		if step.Metric == "" {
-			t.fail("objective", `this objective needs a pattern, such as metric = 'time: (\S+)'`)
-		}
-	case events.ArtifactSize:
-		if !hasBuild {
-			t.fail("objective", "the size is that of the build's outputs; add a [build]")
-		}
-	default:
-		t.fail("objective", `unknown objective %q; use "wall", "cpu", "memory" or "size", or give a metric`, step.Objective)
+	goals := readGoals(t, step.Metric != "", hasBuild)
+	step.Objective, step.Maximize, step.Others = goals[0].Objective, goals[0].Maximize, append(step.Others, goals[1:]...)
+	return step
+}
+
+// readGoals returns at least one. Of several, goal applies to the metric.
+func readGoals(t table, hasMetric, hasBuild bool) []events.Goal {
+	key, usual := "objective", events.WallTime
+	if hasMetric {
+		usual = events.Metric
 	}
+	names := []string{cmp.Or(t.text(key), string(usual))}
+	if t.has("objectives") {
+		if key = "objectives"; t.has("objective") {
+			t.fail(key, "objectives replaces objective; remove one of them")
+		} else if listed := t.texts(key); len(listed) == 0 {
+			t.fail(key, `objectives is empty; list some, such as ["wall", "size"]`)
+		} else {
+			names = listed
+		}
+	}
+	maximize := false
 	switch goal := t.text("goal"); goal {
 	case "", "minimize", "minimise":
 	case "maximize", "maximise":
-		step.Maximize = true
+		if maximize = true; len(names) > 1 && !hasMetric {
+			t.fail("goal", "of several objectives only a metric can be maximised; remove goal, or add a metric")
+		}
 	default:
 		t.fail("goal", `unknown goal %q; use "minimize" or "maximize"`, goal)
 	}
-	return step
+	if hasMetric && !slices.Contains(names, string(events.Metric)) {
+		if key == "objective" {
+			t.fail(key, "metric and objective = %q name different objectives; remove one", names[0])
+		} else {
+			t.fail(key, `the metric is not among the objectives; add "metric" to them, or remove it`)
+		}
+	}
+	var goals []events.Goal
+	for i, name := range names {
+		objective := events.Objective(name)
+		switch objective {
+		case events.WallTime, events.CPUTime, events.PeakMemory:
+		case events.Metric:
+			if !hasMetric {
+				t.fail(key, `this objective needs a pattern, such as metric = 'time: (\S+)'`)
+			}
+		case events.ArtifactSize:
+			if !hasBuild {
+				t.fail(key, "the size is that of the build's outputs; add a [build]")
+			}
+		default:
+			t.fail(key, `unknown objective %q; use "wall", "cpu", "memory" or "size", or give a metric`, name)
+		}
+		if slices.Contains(names[:i], name) {
+			t.fail(key, "objectives lists %q twice; remove one", name)
+		}
+		goals = append(goals, events.Goal{Objective: objective, Maximize: maximize && (len(names) == 1 || objective == events.Metric)})
+	}
+	return goals
 }
 
 func readPattern(t table, key, source string) *regexp.Regexp {

@@ -21,7 +21,6 @@ type series struct {
 // counts only as far as the fence that it crossed. Where first runs are known
 // to be slow, a trial's own serves as its warm-up once it has another.
 func (t *series) add(loss float64, warmedUp, coldIsSlow bool, noise float64) bool {
-	const quartileRange = 1.349 // of a normal distribution, in standard deviations
 	if t.losses = append(t.losses, loss); len(t.losses) == 1 {
 		t.beganCold = !warmedUp
 	}
@@ -30,13 +29,22 @@ func (t *series) add(loss float64, warmedUp, coldIsSlow bool, noise float64) boo
 		counted = counted[1:]
 	}
 	low, high := stats.Fences(counted, quartileRange*noise)
-	fenced := make([]float64, len(counted))
-	for i, each := range counted {
-		fenced[i] = max(low, min(each, high))
-	}
-	summary := stats.Summarize(fenced)
+	summary := stats.Summarize(fenced(counted, noise))
 	t.Status, t.Loss, t.Spread, t.Count = events.OK, summary.Mean, math.Sqrt(summary.Variance), len(t.losses)
 	return loss < low || loss > high
+}
+
+// quartileRange is that of a normal distribution, in standard deviations.
+const quartileRange = 1.349
+
+// fenced returns samples with each outlier moved to the fence that it crossed.
+func fenced(samples []float64, noise float64) []float64 {
+	low, high := stats.Fences(samples, quartileRange*noise)
+	within := make([]float64, len(samples))
+	for i, each := range samples {
+		within[i] = max(low, min(each, high))
+	}
+	return within
 }
 
 // A coldStart estimates how much slower a configuration's first run is than

@@ -15,12 +15,20 @@ import (
 // A Statistician answers each finished round with an estimate.
 type Statistician struct {
 	ledger events.Ledger
+	// gauges holds one for each objective.
+	gauges []*gauge
+	duels  map[events.Duel]*duel
+	// heats holds the whole rounds that confirm a front.
+	heats  []heat
+	outbox []*events.Estimate
+}
+
+// A gauge estimates the losses by one objective.
+type gauge struct {
 	series []series // by trial
 	noise  noise
 	cold   coldStart
 	hosts  map[string]*host
-	duels  map[events.Duel][]float64
-	outbox []*events.Estimate
 }
 
 // A pass is one sample of a trial on each input.
@@ -32,7 +40,7 @@ type pass struct {
 
 // New returns a statistician that has folded nothing.
 func New() *Statistician {
-	return &Statistician{noise: noise{deviation: priorNoise}, hosts: map[string]*host{}, duels: map[events.Duel][]float64{}}
+	return &Statistician{duels: map[events.Duel]*duel{}}
 }
 
 // Fold implements events.Decider.
@@ -41,8 +49,18 @@ func (s *Statistician) Fold(e events.Event) error {
 		return err
 	}
 	switch body := e.Body.(type) {
+	case *events.Started:
+		for _, goal := range body.Experiment.Run.Goals() {
+			g := &gauge{noise: noise{deviation: priorNoise}, hosts: map[string]*host{}}
+			if goal.Objective == events.ArtifactSize {
+				g.noise.deviation = minNoise
+			}
+			s.gauges = append(s.gauges, g)
+		}
 	case *events.Request:
-		s.series = append(s.series, series{TrialEstimate: events.TrialEstimate{Trial: body.Trial}})
+		for _, g := range s.gauges {
+			g.series = append(g.series, series{TrialEstimate: events.TrialEstimate{Trial: body.Trial}})
+		}
 	case *events.Sample:
 		if done := s.ledger.Completed; done != nil {
 			s.outbox = append(s.outbox, s.absorb(done.Round, done.Samples))
@@ -61,11 +79,11 @@ func (s *Statistician) Decide() events.Body {
 	return s.outbox[0]
 }
 
-// passes joins each pass's samples. Of warm-ups, and of a round that lost its
-// host, it keeps only the failures.
-func (s *Statistician) passes(round *events.Round, samples []*events.Sample) []pass {
+// passes joins each pass's samples by the k-th objective. Of warm-ups, and of a
+// round that lost its host, it keeps only the failures.
+func (s *Statistician) passes(round *events.Round, samples []*events.Sample, k int) []pass {
 	var passes []pass
-	inputs := len(s.ledger.Inputs)
+	inputs, goal := len(s.ledger.Inputs), s.ledger.Experiment.Run.Goals()[k]
 	broken := slices.ContainsFunc(samples, func(sample *events.Sample) bool {
 		return sample.Status == events.Abandoned || sample.Host != samples[0].Host
 	})
@@ -75,10 +93,10 @@ func (s *Statistician) passes(round *events.Round, samples []*events.Sample) []p
 		for _, sample := range samples[position*inputs : (position+1)*inputs] {
 			if p.status == events.OK {
 				// After a cut, its bound stands for the inputs that were skipped.
-				p.status, value = sample.Status, sample.Value
+				p.status, value = sample.Status, sample.ValueOf(k)
 			}
 			if value > 0 {
-				p.loss += s.ledger.LossOf(value) / float64(inputs)
+				p.loss += goal.Loss(value) / float64(inputs)
 			}
 		}
 		if p.status.Failed() || p.status.Ran() && position >= round.Warmups && !broken {
@@ -89,25 +107,43 @@ func (s *Statistician) passes(round *events.Round, samples []*events.Sample) []p
 }
 
 func (s *Statistician) absorb(round *events.Round, samples []*events.Sample) *events.Estimate {
-	estimate, passes := &events.Estimate{Round: round.Round}, s.passes(round, samples)
+	passes, estimates := make([][]pass, len(s.gauges)), make([]events.Estimate, len(s.gauges))
+	for k, g := range s.gauges {
+		passes[k] = s.passes(round, samples, k)
+		estimates[k] = g.absorb(round, passes[k], samples[0].Host)
+	}
+	estimate := estimates[0]
+	estimate.Others = append(estimate.Others, estimates[1:]...)
+	switch {
+	case len(passes[0]) < 2 || slices.ContainsFunc(passes[0], func(p pass) bool { return p.status != events.OK }):
+	case round.Phase == events.PhaseConfirm && len(s.gauges) > 1:
+		estimate.Front = s.judgeFront(passes)
+	case round.Phase == events.PhaseConfirm || round.Phase == events.PhaseMinimise:
+		estimate.Verdict = s.judge(round, passes)
+	}
+	return &estimate
+}
+
+func (g *gauge) absorb(round *events.Round, passes []pass, hostName string) events.Estimate {
+	estimate := events.Estimate{Round: round.Round}
 	var expected float64
 	if slices.ContainsFunc(passes, func(p pass) bool { return !p.status.Failed() }) {
-		estimate.Host = samples[0].Host
-		h := s.hosts[estimate.Host]
+		estimate.Host = hostName
+		h := g.hosts[estimate.Host]
 		if h == nil {
-			h = newHost(passes, s.series)
-			s.hosts[estimate.Host] = h
+			h = newHost(passes, g.series)
+			g.hosts[estimate.Host] = h
 		}
 		expected = h.level
-		estimate.Drift = h.read(passes, s.series, s.noise.deviation)
+		estimate.Drift = h.read(passes, g.series, g.noise.deviation)
 	}
 	for _, p := range passes {
-		trial := &s.series[p.trial]
+		trial := &g.series[p.trial]
 		switch {
 		case trial.Status.Failed():
 		case p.status == events.OK:
 			warmedUp := slices.Contains(round.Passes[:round.Warmups], p.trial)
-			if s.learn(trial, p.loss-expected); trial.add(p.loss-estimate.Drift, warmedUp, s.cold.loss > 0, s.noise.deviation) {
+			if g.learn(trial, p.loss-expected); trial.add(p.loss-estimate.Drift, warmedUp, g.cold.loss > 0, g.noise.deviation) {
 				estimate.Outliers = append(estimate.Outliers, p.position)
 			}
 		case p.status == events.Cut:
@@ -118,23 +154,22 @@ func (s *Statistician) absorb(round *events.Round, samples []*events.Sample) *ev
 	}
 	for _, p := range passes {
 		if !slices.ContainsFunc(estimate.Trials, func(e events.TrialEstimate) bool { return e.Trial == p.trial }) {
-			estimate.Trials = append(estimate.Trials, s.series[p.trial].TrialEstimate)
+			estimate.Trials = append(estimate.Trials, g.series[p.trial].TrialEstimate)
 		}
 	}
-	estimate.Noise, estimate.Cold = s.noise.deviation, s.cold.loss
-	estimate.Verdict = s.judge(round, passes)
+	estimate.Noise, estimate.Cold = g.noise.deviation, g.cold.loss
 	return estimate
 }
 
 // learn takes what a repeat shows of the noise and of cold starts.
-func (s *Statistician) learn(trial *series, loss float64) {
+func (g *gauge) learn(trial *series, loss float64) {
 	if trial.Count == 0 {
 		return
 	}
 	expected := trial.Loss
 	if trial.Cold {
-		s.cold.add(trial.Loss-loss, s.noise.deviation)
-		expected -= s.cold.loss
+		g.cold.add(trial.Loss-loss, g.noise.deviation)
+		expected -= g.cold.loss
 	}
-	s.noise.add((loss - expected) / math.Sqrt(1+1/float64(trial.Count)))
+	g.noise.add((loss - expected) / math.Sqrt(1+1/float64(trial.Count)))
 }
