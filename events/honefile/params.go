@@ -34,6 +34,9 @@ func readParams(t table) []space.Param {
 func readDetailed(t table, name string) []space.Param {
 	var params []space.Param
 	switch {
+	case t.has("preset"):
+		t.allow("preset", "base", "portable", "unsafe", "exclude", "when")
+		params = readPreset(t, name)
 	case t.has("flags"):
 		t.allow("flags", "when")
 		params = readFlags(t, name)
@@ -41,7 +44,7 @@ func readDetailed(t table, name string) []space.Param {
 		t.allow("values", "default", "when")
 		params = append(params, readList(t, "values", name, typed[[]any](t, "values", "a list"), t.values["default"]))
 	default:
-		t.allow("min", "max", "step", "scale", "default", "when", "values", "flags")
+		t.allow("min", "max", "step", "scale", "default", "when", "values", "flags", "preset")
 		params = append(params, readRange(t, name))
 	}
 	for i := range params {
@@ -162,7 +165,7 @@ func readRange(t table, name string) space.Param {
 	scale := t.text("scale")
 	switch {
 	case !t.has("min") || !t.has("max"):
-		t.fail("min", "%s needs min and max, or values, or flags", name)
+		t.fail("min", "%s needs min and max, or values, flags or a preset", name)
 	case p.Min > p.Max:
 		t.fail("min", "the range of %s is empty, as min %v is above max %v; swap them", name, p.Min, p.Max)
 	case t.has("step") && p.Step <= 0:
