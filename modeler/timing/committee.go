@@ -61,3 +61,15 @@ func (c committee) doubt(points [][]float64) float64 {
 	}
 	return variance
 }
+
+// misses returns the error on each example, had it been left out (5.12 of
+// Rasmussen and Williams).
+func (c committee) misses() []float64 {
+	misses := make([]float64, len(c.members[0].points))
+	for m, p := range c.members {
+		for i, row := range p.factor.Inverse() {
+			misses[i] += c.weights[m] * p.scale * p.alpha[i] / row[i]
+		}
+	}
+	return misses
+}

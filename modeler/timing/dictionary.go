@@ -192,8 +192,13 @@ func (d *dictionary) column(id int) []float64 {
 	e := &d.entries[id]
 	if e.column == nil {
 		e.column = make([]float64, len(d.points))
+		s := &d.shelves[e.axis]
 		for i, x := range d.points {
-			e.column[i] = e.scale * e.At(x)
+			if bin := int(s.bins[i]) - e.from; s.smooth {
+				e.column[i] = e.scale * e.At(x)
+			} else if bin >= 0 && bin < len(e.table) {
+				e.column[i] = e.table[bin]
+			}
 		}
 	}
 	return e.column

@@ -117,11 +117,10 @@ func damped(matrix linear.Triangle, damping float64) linear.Triangle {
 }
 
 // penalty returns the charge for the weights, in units of log likelihood. It is
-// twice the Bayesian information criterion's, since the law was picked from
-// many, and more where the examples are few.
+// that of the Bayesian information criterion, raised where the examples are few.
 func (l *law) penalty() float64 {
 	n, p := float64(len(l.rows)), float64(len(l.slots))
-	return p * math.Log(n) * n / max(n-p-1, 1e-3)
+	return p / 2 * math.Log(n) * n / max(n-p-1, 1e-3)
 }
 
 // score is lower for a better law.

@@ -4,8 +4,9 @@
 // It works on the log of the time, so the unit does not matter. Gaussian
 // processes model that log, the cost of measuring and the chance of failure,
 // and [Learner.Choose] buys the most certainty for each second. [Learner.Fit]
-// first looks for a sum of power laws in the sizes, lets a process learn what
-// that leaves, and condenses the process into a short sum of products.
+// first looks for a sum of power laws in the sizes, lets processes and a random
+// walk among sparse models learn what that leaves, and condenses their mean into
+// a short sum of products.
 //
 // Results depend only on the arguments, so replaying a log repeats them bit for bit.
 package timing
@@ -13,6 +14,8 @@ package timing
 import (
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"hone/modeler/domain"
 	"hone/modeler/heuristic"
@@ -45,14 +48,14 @@ func (l *Learner) Fit(observed []Observation, unlabelled [][]float64, rng *rand.
 		return heuristic.Formula{}
 	}
 	formula := heuristic.Formula{Parts: l.worthwhileTrend(examples, rng)}
-	formula.Terms = l.fitTerms(less(examples, formula.Log), shuffled(unlabelled, rng))
+	formula.Terms = l.fitTerms(less(examples, formula.Log), shuffled(unlabelled, rng), rng)
 	return formula
 }
 
-// fitTerms condenses a committee of processes into terms. With more examples
-// than a process can hold, it fits them directly and the committee only fills
-// the gaps between them.
-func (l *Learner) fitTerms(examples []example, unlabelled [][]float64) heuristic.Sum {
+// fitTerms condenses a committee of processes and a walk into terms. With more
+// examples than a process can hold, it fits them directly and the committee
+// only fills the gaps between them.
+func (l *Learner) fitTerms(examples []example, unlabelled [][]float64, rng *rand.Rand) heuristic.Sum {
 	const mostKnown, plenty, mostUnlabelled, probes = 1500, 6000, 3000, 64
 	if len(examples) >= plenty {
 		return grow(l.axes, examples, significant)
@@ -62,8 +65,23 @@ func (l *Learner) fitTerms(examples []example, unlabelled [][]float64) heuristic
 		points = head(points, len(points)*(plenty-len(examples))/(plenty-mostKnown))
 		return grow(l.axes, append(examples, label(points, teacher.predict(points))...), significant)
 	}
-	points = slices.Concat(points, pointsOf(examples))
-	return grow(l.axes, label(points, teacher.predict(points)), faithful(teacher.doubt(head(points, probes))))
+	points = slices.Concat(pointsOf(examples), points)
+	logs := teacher.predict(points)
+	if means, misses := wander(l.axes, examples, points, rng); means != nil {
+		share := walkShare(misses, teacher.misses())
+		floats.Scale(1-share, logs)
+		floats.AddScaled(logs, share, means)
+	}
+	return grow(l.axes, label(points, logs), faithful(teacher.doubt(points[max(0, len(points)-probes):])))
+}
+
+// walkShare returns the weight of a walk beside a committee, given their
+// leave-one-out errors. The walk's are flattered, as it chose its terms on the
+// same examples: it must seem about three times as good to get half.
+func walkShare(walk, committee []float64) float64 {
+	const flattery = 0.35
+	ratio := floats.Dot(walk, walk) / (flattery * floats.Dot(committee, committee))
+	return 1 / (1 + ratio*ratio)
 }
 
 // worthwhileTrend returns a trend if a process explains the examples better with it.

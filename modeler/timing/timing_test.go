@@ -8,11 +8,13 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"hone/modeler/domain"
 	"hone/modeler/heuristic"
 )
 
-var cubic = program{inputs: []domain.Input{size(1e6)}, time: func(x []float64) float64 { return 1e-3 + 1e-12*math.Pow(x[0], 3) }}
+var cubic = program{inputs: []domain.Input{size(1e6)}, time: func(x []float64) float64 { return 1e-3 + 1e-12*x[0]*x[0]*x[0] }}
 
 func TestPowerLawExtrapolates(t *testing.T) {
 	small := cubic
@@ -45,6 +47,15 @@ func TestFitsSmoothAndSteppedTimes(t *testing.T) {
 				return 1e-3 + []float64{1e-9 * x[1] * x[1], 1e-7 * x[1], 3e-6*x[1] + 0.01}[int(x[0])]
 			},
 		}, 70, 0.03},
+		"cliff": {program{
+			inputs: []domain.Input{size(4096), levels(1, 2, 4, 8, 16)},
+			time: func(x []float64) float64 {
+				if x[0] > 700 {
+					return 1e-3 + 3e-9*x[0]*x[0]*x[0]/min(x[1], 8)
+				}
+				return 1e-3 + 1e-9*x[0]*x[0]*x[0]/min(x[1], 8)
+			},
+		}, 100, 0.12},
 		"waves": {program{
 			inputs: []domain.Input{{Min: -1, Max: 1}, {Max: 5}},
 			time:   func(x []float64) float64 { return 2 + math.Sin(3*x[0])*math.Cos(x[1]) },
@@ -60,6 +71,7 @@ func TestFitsSmoothAndSteppedTimes(t *testing.T) {
 }
 
 func TestDisturbedRunsCountForLittle(t *testing.T) {
+	slow(t)
 	p := cubic
 	p.noise = 0.03
 	observed := p.measure(p.draw(60, seeded(1)), seeded(2))
@@ -117,6 +129,7 @@ func TestTinySpaceIsReproduced(t *testing.T) {
 }
 
 func TestUnitAndRepetitionChangeNothing(t *testing.T) {
+	slow(t)
 	p := loopNest(0)
 	l, candidates := New(p.inputs), p.draw(60, seeded(3))
 	seconds := p.measure(p.draw(25, seeded(1)), seeded(2))
@@ -263,6 +276,27 @@ func TestPullsAreDerivativesOfTheLikelihood(t *testing.T) {
 				t.Errorf("view %d of axis %d has the slope %g, want %g", f, i, pull.slope, want)
 			}
 		}
+	}
+}
+
+func TestRegressionUpdatesMatchAFreshFit(t *testing.T) {
+	const ridge = 0.1
+	columns := program{inputs: slices.Repeat([]domain.Input{{Max: 1}}, 12)}.draw(6, seeded(1))
+	r := regression{targets: columns[0], columns: [][]float64{columns[1]}, inverse: matrix(5, 5)}
+	r.reset(ridge)
+	for _, column := range columns[2:5] {
+		r.add(column)
+	}
+	foreseen := r.consider(columns[5], 1)
+	r.remove(1)
+	r.add(columns[5])
+	updated := slices.Clone(r.weights)
+	r.reset(ridge)
+	if !floats.EqualApprox(updated, r.weights, 1e-9) {
+		t.Errorf("updates gave the weights %v, want %v", updated, r.weights)
+	}
+	if got := r.of(3); math.Hypot(got.norm-foreseen.norm, got.along-foreseen.along) > 1e-9 {
+		t.Errorf("a swap was foreseen to bring %+v, and brought %+v", foreseen, got)
 	}
 }
 

@@ -63,7 +63,8 @@ func fitTrend(axes []axis, examples []example, rng *rand.Rand) (parts []heuristi
 	if unexplained() > 0.1 || best.misfit >= 0.2*best.withoutSizes(regressors).misfit || !best.plausible(regressors, mean) {
 		return nil, 0
 	}
-	return best.sums(regressors, mean), best.penalty()
+	const search = 1.6 // the law was picked from many, which flatters it
+	return best.sums(regressors, mean), search * best.penalty()
 }
 
 // chooseRegressors returns the logs of sizes and the tests of labels that best
