@@ -61,7 +61,7 @@ func levelPasses(ctx context.Context, compiler *Compiler) ([]string, error) {
 // notPasses follow the level, but set the language's rules or aid debugging.
 var notPasses = strings.Fields("-fstrict-aliasing -ffinite-loops -fvar-tracking -fvar-tracking-assignments -fomit-frame-pointer")
 
-var levels = []member{{{"-O3", 0.5}, {"-O2", 0.22}, {"-Os", 0.04}}}
+var levels = []member{{{"-O3", 0.5}, {"-O2", 0.18}, {"-Os", 0.03}}}
 
 // machine returns the members that depend on the processor's family.
 func machine(compiler *Compiler, x86 []member) []member {
