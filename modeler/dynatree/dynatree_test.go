@@ -64,7 +64,7 @@ func TestVolumeIsTheLimitOfUniformReferences(t *testing.T) {
 			x[1] = math.Round(x[1])
 		}
 		c := grown(points[:100], linear, func(x []float64) float64 { return math.Sin(5*x[0]) + x[1]/4 + rng.NormFloat64()/10 })
-		candidates := append(points[:10:10], []float64{0, 0}, []float64{1, 1})
+		candidates := append([][]float64{{0, 0}, {1, 1}}, points[:10]...)
 		sampled := c.ALC(candidates, points)
 		for i, exact := range c.ALC(candidates, nil) {
 			near(t, "ratio", sampled[i]/exact, 1, 0.1)
