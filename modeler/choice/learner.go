@@ -1,0 +1,93 @@
+package choice
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"hone/modeler/heuristic"
+)
+
+// New returns the default learner. It regresses the log ratio of each two
+// variants' values on the inputs, and labels where that most reduces the doubt
+// about the winner.
+func New(p Problem) Learner { return &regression{p, newAxes(p.Inputs)} }
+
+type regression struct {
+	Problem
+	axes []axis
+}
+
+var (
+	choosing = effort{members: 4, budget: 1.5e6, capacity: 200}
+	fitting  = effort{members: 8, budget: 12e6, capacity: 400}
+)
+
+// Fit distils the model's forecasts, and the examples themselves.
+func (r *regression) Fit(examples []Example, unlabelled [][]float64, rng *rand.Rand) heuristic.Tree {
+	m := newModel(r.Problem, r.axes, examples, fitting, rng)
+	xs := slices.Concat(unlabelled, thin(inputsOf(examples), fitting.capacity))
+	forecasts := m.forecast(newPoints(r.axes, xs))
+	useful := m.useful(forecasts)
+
+	lessons := make([]lesson, 0, len(unlabelled)+len(examples))
+	for i, x := range unlabelled {
+		lessons = append(lessons, lesson{x, forecasts[i].costs()})
+	}
+	for i := range examples {
+		lessons = append(lessons, lesson{examples[i].X, examples[i].costs()})
+	}
+	for _, l := range lessons {
+		for v := range l.costs {
+			if !useful[v] {
+				l.costs[v] += failureCost
+			}
+		}
+	}
+	return distil(r.axes, lessons, r.Preferred)
+}
+
+// The cost of choosing a variant is about 1 where it is surely not the best,
+// and up to 1 more for the time that it loses.
+const (
+	failureCost = 4
+	// forbidden is the cost of a failure that was seen.
+	forbidden = 1e9
+)
+
+func (f *forecast) costs() []float64 {
+	costs := make([]float64, len(f.behind))
+	for v, gap := range f.behind {
+		if v != f.winner {
+			costs[v] = max(2*gap.positive()-1, 0) + clamp(gap.mean, 0, 1)
+		}
+		costs[v] += failureCost * max(f.failing[v].positive()-0.1, 0)
+	}
+	return costs
+}
+
+func (e *Example) costs() []float64 {
+	const sure = 0.1 // a gap that noise seldom makes
+	costs := make([]float64, len(e.Losses))
+	for v, loss := range e.Losses {
+		gap := max(loss-e.Losses[e.Best], 0)
+		costs[v] = min(gap/sure, 1) + min(gap, 1)
+		if e.failed(v) {
+			costs[v] = forbidden
+		}
+	}
+	return costs
+}
+
+// useful reports which variants may be chosen: the preferred one, and those
+// that somewhere beat it beyond reasonable doubt, or stand in for it.
+func (m *model) useful(forecasts []forecast) []bool {
+	useful := make([]bool, m.Variants)
+	for _, v := range m.order {
+		useful[v] = v == m.Preferred || m.fails[m.Preferred]
+	}
+	for _, f := range forecasts {
+		gap := f.behind[m.Preferred]
+		useful[f.winner] = useful[f.winner] || gap.mean > indifference/2+2*gap.deviation
+	}
+	return useful
+}
