@@ -51,7 +51,11 @@ func (x *csvExport) fold(e events.Event) error {
 	}
 	switch body := e.Body.(type) {
 	case *events.Started:
-		return x.writer.Write(slices.Concat(leadingColumns, paramColumns(body.Experiment.Space.Params, slices.Concat(leadingColumns, trailingColumns)), trailingColumns))
+		trailing := slices.Clone(trailingColumns)
+		for _, goal := range body.Experiment.Run.Others {
+			trailing = append(trailing, "value_"+string(goal.Objective))
+		}
+		return x.writer.Write(slices.Concat(leadingColumns, paramColumns(body.Experiment.Space.Params, slices.Concat(leadingColumns, trailing)), trailing))
 	case *events.Request:
 		x.phases = append(x.phases, body.Phase)
 	case *events.Built:
@@ -71,6 +75,10 @@ func (x *csvExport) row(seq uint64, phase events.Phase, sample *events.Sample, o
 	if x.Experiment.Run.Maximize {
 		goal = "maximize"
 	}
+	others := make([]string, len(x.Experiment.Run.Others))
+	for k := range others {
+		others[k] = numberCell(sample.ValueOf(k + 1))
+	}
 	input := strings.Join(events.Assignments(space.Variables(x.Experiment.Space.Inputs, x.Inputs[sample.Input])), " ")
 	return x.writer.Write(slices.Concat(
 		[]string{x.Run, strconv.FormatUint(seq, 10), strconv.Itoa(trial.ID), string(phase)},
@@ -80,7 +88,7 @@ func (x *csvExport) row(seq uint64, phase events.Phase, sample *events.Sample, o
 			strconv.FormatBool(sample.Warmup), strconv.FormatBool(outlier), goal,
 			numberCell(sample.Wall), numberCell(sample.CPU), numberCell(float64(sample.PeakBytes)), numberCell(trial.BuildSeconds()),
 			textCell(cmp.Or(sample.Host, x.Session.Host)), textCell(sample.Detail),
-		}))
+		}, others))
 }
 
 // paramColumns prefixes a name that a fixed column has too.

@@ -53,7 +53,7 @@ func planted(seed uint64, toBuild, together bool) (tuning, []int) {
 
 func TestThreePlantedFlagsAmongAHundred(t *testing.T) {
 	skipIfShort(t)
-	const seeds = 6
+	const seeds = 8
 	for _, toBuild := range []bool{false, true} {
 		for _, together := range []bool{false, true} {
 			t.Run(fmt.Sprintf("build=%t/together=%t", toBuild, together), func(t *testing.T) {
@@ -72,6 +72,140 @@ func TestThreePlantedFlagsAmongAHundred(t *testing.T) {
 					t.Fail()
 				}
 			})
+		}
+	}
+}
+
+func TestIdleAndUnsafeFlagsAreLeftAlone(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	c := tuning{spec: switches(60, true), limits: events.Limits{Evaluations: 200}}
+	c.world = synthetic{noise: 0.01, live: []int{0, 1, 2, 3, 4, 5}, truth: func(c space.Config) float64 { return (1 - 0.1*c[0]) * (1 - c[1]) * (1 - c[2]) }}
+	r := c.run(t, 1)
+	runs := 0
+	for _, trial := range r.Trials {
+		if trial.Subject == trial {
+			runs++
+		}
+	}
+	if got := r.best().Differences(r.Baseline().Config); !slices.Equal(got, []int{0}) || r.Failures[events.Crashed] > 12 || runs > 40 {
+		t.Errorf("kept %v, after running %d programs with the failures %v", got, runs, r.Failures)
+	}
+	if _, err := Verify(r.source); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestPromisingFlagsComeFirst(t *testing.T) {
+	c := tuning{spec: switches(300, false), limits: events.Limits{Evaluations: 8}, world: synthetic{truth: flat, noise: 0.01}}
+	for i := range c.spec.Params {
+		if c.spec.Params[i].Promise = []float64{0, 0.005}; i%50 == 0 {
+			c.spec.Params[i].Promise[1] = 0.3
+		}
+	}
+	tried := map[int]bool{}
+	for _, trial := range c.run(t, 1).Trials {
+		for flag := 0; flag < 300; flag += 50 {
+			if trial.Config[flag] == 1 {
+				tried[flag] = true
+			}
+		}
+	}
+	if len(tried) < 5 {
+		t.Errorf("of six promising flags, only %v were tried", tried)
+	}
+}
+
+// tiled has three tile sizes beside 26 flags, of which three help and four harm.
+func tiled() tuning {
+	c := tuning{spec: switches(26, false), world: synthetic{noise: 0.02}}
+	for _, name := range []string{"i", "j", "k"} {
+		c.spec.Params = append(c.spec.Params, space.Param{Name: name, Kind: space.Int, Values: []float64{4, 8, 16, 32, 64, 128, 256, 512, 1024}, Default: 1024, ToRun: true})
+	}
+	c.world.truth = func(c space.Config) float64 {
+		i, j, k := math.Log2(c[26]), math.Log2(c[27]), math.Log2(c[28])
+		tiles := 0.03*math.Abs(i-6) + 0.15*max(8-j, 0)*(1+c[0]) + 0.06*math.Abs(j+k-13)
+		return 0.3 * math.Exp(tiles-0.5*c[0]-0.3*c[0]*c[1]-0.1*c[1]-0.06*c[2]+0.4*c[3]*c[0]+0.1*c[4]+0.03*(c[5]+c[6]))
+	}
+	return c
+}
+
+func TestQuantitiesBesideFlagsOnAShortBudget(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	const seeds, optimum = 10, -0.96
+	c := tiled()
+	c.limits.Seconds = 30
+	gap, idle := 0.0, 0
+	for seed := range uint64(seeds) {
+		best := c.run(t, seed).best()
+		gap += (math.Log(c.world.truth(best)/0.3) - optimum) / seeds
+		for _, value := range best[3:26] {
+			idle += int(value)
+		}
+	}
+	if t.Logf("the mean gap is %.3f, and %d useless flags are left in %d answers", gap, idle, seeds); gap > 0.08 || idle > 3 {
+		t.Fail()
+	}
+}
+
+func TestEachChangeShowsItsContribution(t *testing.T) {
+	gains := []float64{1.25, 1.1, 1, 1, 1}
+	truth := func(c space.Config) float64 { return math.Pow(gains[0], -c[0]) * math.Pow(gains[1], -c[1]) }
+	for _, workers := range []int{1, 4} {
+		r := tuning{spec: switches(len(gains), false), world: synthetic{truth: truth, noise: 0.01}, workers: workers}.run(t, 1)
+		contributions := r.Result().Contributions
+		for i, c := range contributions {
+			if c.Speedup == nil || c.Speedup.Low <= 1 || c.Speedup.Low > gains[i] || c.Speedup.High < gains[i] {
+				t.Errorf("%d workers: %s contributes %v, want %v", workers, c.Name, c.Speedup, gains[i])
+			}
+		}
+		if len(contributions) != 2 {
+			t.Errorf("%d workers: got %+v", workers, contributions)
+		}
+	}
+}
+
+func TestAFrontHoldsOnlyDistinctTradeOffs(t *testing.T) {
+	// 0 is the baseline, which 2 dominates; 4 is dominated; 5 cannot be told from 1.
+	times, sizes := []float64{1, 0.5, 0.8, 1.5, 0.9, 0.501}, []float64{100, 200, 90, 40, 150, 200}
+	for seed := range uint64(10) {
+		c := tuning{spec: variants(6), workers: 1 + int(seed%2)*3}
+		c.spec.Params = append(c.spec.Params, integers("idle", 0, 3))
+		c.world = synthetic{noise: 0.02, truth: func(c space.Config) float64 { return times[int(c[0])] }, size: func(c space.Config) float64 { return sizes[int(c[0])] }}
+		r := c.run(t, seed)
+		result := r.Result()
+		var got []float64
+		for _, member := range result.Front {
+			if got = append(got, math.Round(member.Values[1].Value)); len(member.Changes) != 1 || member.Values[0].Gain.High == 0 {
+				t.Errorf("seed %d: got the member %+v", seed, member)
+			}
+		}
+		if !slices.Equal(got, []float64{200, 90, 40}) || result.Verdict != events.Better || math.Abs(result.Speedup.Estimate-2) > 0.1 {
+			t.Errorf("seed %d: the sizes are %v, and the verdict %s at %v", seed, got, result.Verdict, result.Speedup)
+		}
+		if _, err := Verify(r.source); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAFrontOfManyFlagsReachesBothEnds(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	c := tuning{spec: switches(60, false), limits: events.Limits{Evaluations: 250}}
+	c.world = synthetic{noise: 0.01,
+		truth: func(c space.Config) float64 { return math.Exp(-0.2*c[0] - 0.1*c[1] + 0.15*c[2]) },
+		size:  func(c space.Config) float64 { return math.Exp(0.3*c[0] - 0.4*c[2] - 0.1*c[3]) },
+	}
+	for seed := range uint64(3) {
+		r := c.run(t, seed)
+		var got [][]int
+		for _, member := range r.Finished.Front {
+			got = append(got, r.Trials[member.Trial].Config.Differences(r.Baseline().Config))
+		}
+		if len(got) < 3 || !slices.Equal(got[0], []int{0, 1, 3}) || !slices.Equal(got[len(got)-1], []int{1, 2, 3}) {
+			t.Errorf("seed %d: got %v", seed, got)
 		}
 	}
 }

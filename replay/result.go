@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"hone/events"
-	"hone/events/space"
-	"hone/runner/shell"
 )
 
 // Unconfirmed is the verdict of a run that has not finished.
@@ -17,16 +15,15 @@ type Result struct {
 	Run     string         `json:"run"`
 	Verdict events.Outcome `json:"verdict"`
 	Reason  string         `json:"reason,omitempty"`
-	// Best holds every parameter, and Changes those that differ from the baseline.
-	Best    map[string]any `json:"best"`
-	Changes []Change       `json:"changes"`
+	Answer
 	// Speedup comes from the confirmation alone. It is exactly 1 on a tie, as
 	// the baseline is then the answer, and absent from an unfinished run.
 	Speedup *events.Interval `json:"speedup"`
 	Pairs   int              `json:"confirmation_pairs"`
 	// Candidate is a configuration that was not shown to be better.
 	Candidate *Candidate `json:"candidate,omitempty"`
-	Commands  []string   `json:"commands"`
+	// Front is set when there are several objectives, the best by the first one first.
+	Front []Member `json:"front,omitempty"`
 
 	Objective events.Objective `json:"objective"`
 	// BaselineValue and BestValue are geometric means over the inputs.
@@ -48,13 +45,6 @@ type Result struct {
 	Seconds  float64   `json:"seconds"`
 }
 
-// A Change is a parameter whose best value is not its baseline.
-type Change struct {
-	Name string `json:"name"`
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
 // A Candidate is a configuration with the speed-up that its samples suggest.
 type Candidate struct {
 	Changes string          `json:"changes"`
@@ -70,8 +60,8 @@ type Summary struct {
 	examples  map[events.Status]string
 	unchecked string
 	started   time.Time
-	// confirmed holds the losses of the confirmation's samples, by trial.
-	confirmed map[int][]float64
+	// confirmed holds the confirmation's samples, by trial.
+	confirmed map[int][]*events.Sample
 }
 
 // Fold absorbs the next event.
@@ -82,7 +72,7 @@ func (s *Summary) Fold(e events.Event) error {
 	switch body := e.Body.(type) {
 	case *events.Started:
 		s.started = time.Unix(0, e.Time).UTC()
-		s.Failures, s.examples, s.confirmed = map[events.Status]int{}, map[events.Status]string{}, map[int][]float64{}
+		s.Failures, s.examples, s.confirmed = map[events.Status]int{}, map[events.Status]string{}, map[int][]*events.Sample{}
 	case *events.Request:
 		s.Phase = body.Phase
 	case *events.Round:
@@ -97,7 +87,7 @@ func (s *Summary) Fold(e events.Event) error {
 			s.unchecked = body.Detail
 		}
 		if body.Status == events.OK && !body.Warmup && s.Rounds[body.Round].Phase == events.PhaseConfirm {
-			s.confirmed[body.Trial] = append(s.confirmed[body.Trial], s.LossOf(body.Value))
+			s.confirmed[body.Trial] = append(s.confirmed[body.Trial], body)
 		}
 	}
 	return nil
@@ -117,25 +107,25 @@ func (s *Summary) ApparentSpeedup(trial *events.Trial) float64 {
 	return math.Exp(s.Baseline().Loss - trial.Subject.Loss)
 }
 
-// value prefers the confirmation's samples, so that it agrees with the speed-up.
-func (s *Summary) value(trial *events.Trial) float64 {
-	loss := trial.Subject.Loss
-	if losses := s.confirmed[trial.Subject.ID]; len(losses) > 0 {
-		loss = 0
-		for _, each := range losses {
-			loss += each / float64(len(losses))
+// value returns that of the k-th objective. It prefers the confirmation's
+// samples, so that it agrees with the speed-up.
+func (s *Summary) value(trial *events.Trial, k int) float64 {
+	logarithm := trial.Subject.LossBy(k)
+	if samples := s.confirmed[trial.Subject.ID]; len(samples) > 0 {
+		logarithm = 0
+		for _, sample := range samples {
+			logarithm += math.Log(sample.ValueOf(k)) / float64(len(samples))
 		}
+	} else if s.Experiment.Run.Goals()[k].Maximize {
+		logarithm = -logarithm
 	}
-	if s.Experiment.Run.Maximize {
-		loss = -loss
-	}
-	return math.Exp(loss)
+	return math.Exp(logarithm)
 }
 
 // Result returns the result so far. The summary must have folded an event.
 func (s *Summary) Result() Result {
 	result := Result{
-		Run: s.Run, Verdict: Unconfirmed, Objective: s.Experiment.Run.Objective, Changes: []Change{},
+		Run: s.Run, Verdict: Unconfirmed, Objective: s.Experiment.Run.Objective, Answer: Answer{Changes: []Change{}},
 		Evaluations: len(s.Trials), Builds: s.Builds, Samples: s.Samples,
 		Failures: s.Failures, Examples: s.examples, Unchecked: s.unchecked,
 		Strategy: s.Settings.Strategy, Seed: s.Settings.Seed, Started: s.started, Seconds: s.Active,
@@ -163,25 +153,7 @@ func (s *Summary) Result() Result {
 			result.Candidate = &Candidate{s.Describe(best), events.Interval{Estimate: s.ApparentSpeedup(best)}}
 		}
 	}
-	s.spellOut(&result, best)
+	result.Answer, result.BaselineValue, result.BestValue = s.spellOut(best), s.value(s.Baseline(), 0), s.value(best, 0)
+	result.Front = s.front()
 	return result
-}
-
-func (s *Summary) spellOut(result *Result, best *events.Trial) {
-	params := s.Experiment.Space.Params
-	result.Best, result.BaselineValue, result.BestValue = space.Named(params, best.Config), s.value(s.Baseline()), s.value(best)
-	before := space.Variables(params, s.Baseline().Config)
-	for i, after := range space.Variables(params, best.Config) {
-		if after.Text != before[i].Text {
-			result.Changes = append(result.Changes, Change{after.Name, before[i].Text, after.Text})
-		}
-	}
-	lastBuild := ""
-	for _, input := range s.Inputs {
-		build := shell.Pasteable(events.Assignments(s.Experiment.BuildVariables(best.Config, input)), s.Experiment.Build.Command)
-		if s.Experiment.HasBuild() && build != lastBuild {
-			result.Commands, lastBuild = append(result.Commands, build), build
-		}
-		result.Commands = append(result.Commands, shell.Pasteable(events.Assignments(s.Experiment.RunVariables(best.Config, input)), s.Experiment.Run.Command))
-	}
 }

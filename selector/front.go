@@ -18,7 +18,7 @@ func (s *Selector) wantsFront() bool {
 // each objective, then each time the one that most improves on all chosen so far.
 // A trial is charged for its standard error and for each change.
 func (s *Selector) contenders() []*events.Trial {
-	const perChange, tieBreak = 0.002, 0.02
+	const perChange, tieBreak = 0.002, 0.1
 	_, spans := s.ledger.Ranges()
 	charged := func(t *events.Trial, k int) float64 {
 		return t.LossBy(k) + s.ledger.NoiseBy(k)/math.Sqrt(float64(t.Count)) + s.ledger.Burden(t) + perChange*math.Sqrt(float64(t.Simplest.Changes))

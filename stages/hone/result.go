@@ -43,15 +43,11 @@ func resultPage(r *replay.Result) *page {
 	}
 	if len(r.Changes) > 0 && r.Verdict != events.Done {
 		p.linef("%s", strings.TrimSpace(fmt.Sprintf("%s: %s -> %s %s", objectiveNames[r.Objective], figure(r.BaselineValue), figure(r.BestValue), r.Objective.Unit())))
-		p.linef("\nChanges:")
-		for _, change := range r.Changes {
-			p.linef("  %s\t%s -> %s", change.Name, shell.Quote(change.From), shell.Quote(change.To))
-		}
-		p.linef("\nCommands, for the project's folder:")
-		for _, command := range r.Commands {
-			p.verbatim("  " + command)
+		if len(r.Front) == 0 {
+			describeAnswer(p, &r.Answer, r.Verdict == events.Better)
 		}
 	}
+	describeFront(p, r.Front)
 	for _, status := range slices.Sorted(maps.Keys(r.Failures)) {
 		p.linef("\n%s: %s. The first:", strings.ReplaceAll(string(status), "_", " "), counted(r.Failures[status], "configuration"))
 		p.verbatim(indented(r.Examples[status]))
@@ -63,6 +59,60 @@ func resultPage(r *replay.Result) *page {
 	p.linef("\nRun %s: %s, %s, %s in %s; seed %d.", r.Run,
 		counted(r.Evaluations, "configuration"), counted(r.Builds, "build"), counted(r.Samples, "sample"), wholeSeconds(r.Seconds), r.Seed)
 	return p
+}
+
+// describeAnswer lists the changes, with what each contributes if the answer is final.
+func describeAnswer(p *page, answer *replay.Answer, final bool) {
+	switch {
+	case len(answer.Contributions) == 0:
+	case final:
+		p.linef("\nChanges, and what each gains over the same answer without it:")
+	default:
+		p.linef("\nChanges:")
+	}
+	for _, c := range answer.Contributions {
+		line := fmt.Sprintf("  %s\t%s -> %s", c.Name, shell.Quote(c.From), shell.Quote(c.To))
+		if final {
+			line += "\t" + describeContribution(c)
+		}
+		p.linef("%s", line)
+	}
+	p.linef("\nCommands, for the project's folder:")
+	for _, command := range answer.Commands {
+		p.verbatim("  " + command)
+	}
+}
+
+func describeContribution(c replay.Contribution) string {
+	switch {
+	case c.Needed:
+		return "needed by the other changes"
+	case c.Speedup == nil:
+		return "not measured"
+	}
+	ratios := []string{describeSpeedup(*c.Speedup)}
+	for _, other := range c.Others {
+		ratios = append(ratios, describeSpeedup(other))
+	}
+	return strings.Join(ratios, " and ") + " on " + counted(c.Pairs, "pair")
+}
+
+func describeFront(p *page, front []replay.Member) {
+	if len(front) > 0 {
+		p.linef("\nThe Pareto front has %s, confirmed on %s. A ratio above 1 is better than the baseline.",
+			counted(len(front), "member"), counted(front[0].Rounds, "fresh round"))
+	}
+	for i, member := range front {
+		if len(member.Changes) == 0 {
+			p.linef("\nMember %d, the baseline:", i+1)
+		} else {
+			p.linef("\nMember %d:", i+1)
+		}
+		for _, v := range member.Values {
+			p.linef("  %s\t%s\t%s", objectiveNames[v.Objective], strings.TrimSpace(figure(v.Value)+" "+v.Objective.Unit()), describeSpeedup(v.Gain))
+		}
+		describeAnswer(p, &member.Answer, true)
+	}
 }
 
 // indented keeps the first line of a long text, and its last few.

@@ -190,6 +190,8 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 		"zero metric":      {printing("echo 7; echo time 0.00", tunable), nil, exitFailed, "use a larger input"},
 		"nothing to check": {printing("echo time $x", tunable), nil, exitFailed, `check = "none"`},
 		"echoed parameter": {printing("echo using $x; echo time 1", tunable), nil, exitFailed, `expected "using 1", got "using`},
+		"objective twice":  {printing("true", "objectives = [\"metric\", \"cpu\", \"cpu\"]"+tunable), nil, exitBadInput, `lists "cpu" twice`},
+		"unused metric":    {printing("true", "objectives = [\"wall\", \"cpu\"]"+tunable), nil, exitBadInput, "not among the objectives"},
 		"tiny budget":      {printing("sleep 600", tunable), []string{"--budget", "300ms"}, exitFailed, "raise it with --budget"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -207,4 +209,45 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPlantedFlagsAreRecoveredLive(t *testing.T) {
+	t.Parallel()
+	var flags []string
+	for i := range 100 {
+		flags = append(flags, fmt.Sprintf("'-f%02d'", i))
+	}
+	// The noise, of about 1.5%, follows from the process's id.
+	f := newFixture(t, "hone.toml", printing(
+		`t=$((9750 + $$ * 7919 % 500)); for f in $flags; do case $f in -f07|-f48|-f93) t=$((t * 9 / 10));; -f?1) t=$((t + 50));; esac; done; echo sum 7; echo time $t`,
+		"[run.params]\nflags = { flags = ["+strings.Join(flags, ", ")+"] }"))
+	result := f.tune("--evaluations", "300")
+	f.wantBest(result, events.Better, "map[flags:-f07 -f48 -f93]")
+	for i, c := range result.Contributions {
+		if c.To != []string{"-f07", "-f48", "-f93"}[i%3] || c.Speedup == nil || c.Speedup.Estimate < 1.07 || c.Speedup.Estimate > 1.15 {
+			t.Errorf("%s contributes %v", c.To, c.Speedup)
+		}
+	}
+	f.expect(exitDone, "replay", ".")
+}
+
+func TestSeveralObjectivesGiveAFront(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "hone.toml", `[build]
+		command = 'case $v in a) n=400;; b) n=800;; c) n=100;; d) n=900;; esac; printf "%0${n}d $v" 0 > p'
+		outputs = ['p']
+		params.v = ['a', 'b', 'c', 'd']
+		[run]
+		command = 'case $(cat p) in *a) r=10;; *b) r=20;; *c) r=5;; *d) r=15;; esac; echo rate $r'
+		check = 'none'
+		metric = 'rate (\S+)'
+		goal = 'maximize'
+		objectives = ['metric', 'size']`)
+	f.wantText(&f.expect(exitDone, "tune").stdout, "Better than the baseline: 2.000x", "front has 3 members", "Member 2, the baseline", "102 B", "a -> c", "v=b")
+	rows, err := csv.NewReader(strings.NewReader(f.expect(exitDone, "export", ".", "--format", "csv").stdout.String())).ReadAll()
+	f.must(err)
+	if last := len(rows[0]) - 1; rows[0][last] != "value_size" || rows[1][last] != "402" {
+		t.Errorf("got %q", rows[:2])
+	}
+	f.expect(exitDone, "replay", ".")
 }
