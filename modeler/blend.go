@@ -11,14 +11,14 @@ import (
 )
 
 // DrawWeights returns a random trade-off between some objectives, as in
-// Knowles's ParEGO, 2006. Half of them favour one objective nearly alone.
+// Knowles's ParEGO, 2006. Half of them favour one objective by far.
 func DrawWeights(objectives int, rng *rand.Rand) []float64 {
 	weights := make([]float64, objectives)
 	for k := range weights {
 		weights[k] = rng.ExpFloat64()
 	}
 	if rng.IntN(2) == 0 {
-		weights[rng.IntN(objectives)] += 30
+		weights[rng.IntN(objectives)] += 12
 	}
 	floats.Scale(1/floats.Norm(weights, 1), weights)
 	return weights

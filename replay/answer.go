@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"hone/compiler/flags"
 	"hone/events"
 	"hone/events/space"
 	"hone/runner/shell"
@@ -16,6 +17,8 @@ type Answer struct {
 	// Contributions has one for each changed parameter, and so for each flag of a group.
 	Contributions []Contribution `json:"contributions,omitempty"`
 	Commands      []string       `json:"commands"`
+	// DependsOnCPU lists the flags that tie it to this kind of CPU.
+	DependsOnCPU []string `json:"depends_on_cpu,omitempty"`
 }
 
 // A Change is a parameter whose best value is not its baseline.
@@ -73,6 +76,7 @@ func (s *Summary) spellOut(trial *events.Trial) Answer {
 	answer := Answer{Best: space.Named(params, trial.Config), Changes: []Change{}}
 	before := space.Variables(params, s.Baseline().Config)
 	for i, after := range space.Variables(params, trial.Config) {
+		answer.DependsOnCPU = append(answer.DependsOnCPU, flags.DependsOnCPU(after.Text)...)
 		if after.Text != before[i].Text {
 			answer.Changes = append(answer.Changes, Change{after.Name, before[i].Text, after.Text})
 		}

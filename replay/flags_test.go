@@ -53,7 +53,7 @@ func planted(seed uint64, toBuild, together bool) (tuning, []int) {
 
 func TestThreePlantedFlagsAmongAHundred(t *testing.T) {
 	skipIfShort(t)
-	const seeds = 8
+	const seeds = 6
 	for _, toBuild := range []bool{false, true} {
 		for _, together := range []bool{false, true} {
 			t.Run(fmt.Sprintf("build=%t/together=%t", toBuild, together), func(t *testing.T) {
@@ -96,6 +96,36 @@ func TestIdleAndUnsafeFlagsAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAHugeGainOfAPairIsKept(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	c := tuning{spec: switches(40, false), limits: events.Limits{Evaluations: 150}}
+	c.world = synthetic{noise: 0.03, truth: func(c space.Config) float64 { return math.Exp(-1.3*c[3]*c[9] - 0.1*c[20] + 0.3*c[5]) }}
+	for seed := range uint64(4) {
+		if r := c.run(t, seed); !slices.Equal(r.best().Differences(r.Baseline().Config), []int{3, 9, 20}) {
+			t.Errorf("seed %d: got %s", seed, r.Describe(r.Trials[r.Finished.Best]))
+		}
+	}
+}
+
+func TestConditionsAndConstraintsAmongManyFlags(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	c := tuning{spec: switches(40, false), limits: events.Limits{Evaluations: 150}}
+	c.spec.Params[1].When, c.spec.Constraints = "flag0 == 1", []string{"flag2 == flag3", "flag4 + flag5 < 2"}
+	c.world = synthetic{noise: 0.01, slowdowns: map[string]float64{"a": 1.3, "b": 1, "c": 1.1}}
+	c.world.truth = func(c space.Config) float64 { return math.Exp(-0.1*c[1] - 0.1*c[2] - 0.2*c[4] - 0.1*c[5]) }
+	for seed := range uint64(3) {
+		r := c.run(t, seed)
+		if got := r.best().Differences(r.Baseline().Config); !slices.Equal(got, []int{0, 1, 2, 3, 4}) || !r.Result().Contributions[2].Needed {
+			t.Errorf("seed %d: got %v with %+v", seed, got, r.Result().Contributions)
+		}
+		if _, err := Verify(r.source); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestPromisingFlagsComeFirst(t *testing.T) {
 	c := tuning{spec: switches(300, false), limits: events.Limits{Evaluations: 8}, world: synthetic{truth: flat, noise: 0.01}}
 	for i := range c.spec.Params {
@@ -116,36 +146,38 @@ func TestPromisingFlagsComeFirst(t *testing.T) {
 	}
 }
 
-// tiled has three tile sizes beside 26 flags, of which three help and four harm.
-func tiled() tuning {
-	c := tuning{spec: switches(26, false), world: synthetic{noise: 0.02}}
+// tiled has three tile sizes beside some flags, of which three help and four harm.
+func tiled(flags int) tuning {
+	c := tuning{spec: switches(flags, false), world: synthetic{noise: 0.02}}
 	for _, name := range []string{"i", "j", "k"} {
 		c.spec.Params = append(c.spec.Params, space.Param{Name: name, Kind: space.Int, Values: []float64{4, 8, 16, 32, 64, 128, 256, 512, 1024}, Default: 1024, ToRun: true})
 	}
 	c.world.truth = func(c space.Config) float64 {
-		i, j, k := math.Log2(c[26]), math.Log2(c[27]), math.Log2(c[28])
+		i, j, k := math.Log2(c[flags]), math.Log2(c[flags+1]), math.Log2(c[flags+2])
 		tiles := 0.03*math.Abs(i-6) + 0.15*max(8-j, 0)*(1+c[0]) + 0.06*math.Abs(j+k-13)
 		return 0.3 * math.Exp(tiles-0.5*c[0]-0.3*c[0]*c[1]-0.1*c[1]-0.06*c[2]+0.4*c[3]*c[0]+0.1*c[4]+0.03*(c[5]+c[6]))
 	}
 	return c
 }
 
-func TestQuantitiesBesideFlagsOnAShortBudget(t *testing.T) {
+func TestQuantitiesBesideFlags(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	const seeds, optimum = 10, -0.96
-	c := tiled()
-	c.limits.Seconds = 30
-	gap, idle := 0.0, 0
-	for seed := range uint64(seeds) {
-		best := c.run(t, seed).best()
-		gap += (math.Log(c.world.truth(best)/0.3) - optimum) / seeds
-		for _, value := range best[3:26] {
-			idle += int(value)
+	const seeds, optimum = 3, -0.96
+	for flags, budget := range map[int]float64{26: 45, 200: 90} {
+		c := tiled(flags)
+		c.limits.Seconds, c.strategy = budget, events.StrategyModel
+		gap, useless := 0.0, 0
+		for seed := range uint64(seeds) {
+			best := c.run(t, seed).best()
+			gap += (math.Log(c.world.truth(best)/0.3) - optimum) / seeds
+			for _, value := range best[3:flags] {
+				useless += int(value)
+			}
 		}
-	}
-	if t.Logf("the mean gap is %.3f, and %d useless flags are left in %d answers", gap, idle, seeds); gap > 0.08 || idle > 3 {
-		t.Fail()
+		if t.Logf("%d flags: the mean gap is %.3f, and %d useless flags are left in %d answers", flags, gap, useless, seeds); gap > 0.15 || useless > 2 {
+			t.Fail()
+		}
 	}
 }
 

@@ -62,7 +62,7 @@ func (s *Selector) pass(trial *events.Trial) price {
 
 // firstPrice guesses at the first round of a new configuration.
 func (s *Selector) firstPrice() price {
-	return s.pass(s.ledger.Baseline()).times(float64(1 + s.ledger.Experiment.Run.Warmup))
+	return s.pass(s.ledger.Baseline()).times(float64(s.firstPasses() + s.ledger.Experiment.Run.Warmup))
 }
 
 func (s *Selector) buildPrice() price {

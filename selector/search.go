@@ -88,9 +88,21 @@ func (s *Selector) lookahead() int {
 	return min(len(s.ledger.Trials)/150, most)
 }
 
+// firstPasses is how many samples a new configuration gets. Most flags have small
+// effects, so among many it pays to take more where a build costs far more than a run.
+func (s *Selector) firstPasses() int {
+	const most, share = 4, 0.4
+	baseline := s.ledger.Baseline()
+	if !s.ledger.ManyFlags || baseline == nil || s.ledger.Noise < sameWithin/2 {
+		return 1
+	}
+	build := baseline.BuildSeconds() / float64(max(s.ledger.Session.Capacity.Builders, 1))
+	return max(1, min(int(share*build/passCost(&s.ledger, baseline)), most))
+}
+
 func (s *Selector) firstRound(trial int) *events.Round {
 	step := &s.ledger.Experiment.Run
-	round := s.round(events.PhaseSearch, slices.Repeat([]int{trial}, step.Warmup+1))
+	round := s.round(events.PhaseSearch, slices.Repeat([]int{trial}, step.Warmup+s.firstPasses()))
 	round.Warmups = step.Warmup
 	if baseline := s.ledger.Baseline(); baseline != nil {
 		round.Timeout = s.patience(step.Timeout, s.ledger.PassSeconds(baseline), 10)

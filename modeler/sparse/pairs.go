@@ -8,8 +8,10 @@ import (
 
 // addPairs gives terms to the pairs that stand out most. It looks among the
 // changes of the rows that most beat the sum of their effects, and of the best row.
+// The strongest changes of that row are paired in any case: once they are in most
+// rows, their own effects leave little trace of one that they share.
 func (r *regression) addPairs(c *chain) {
-	const surprises, perRow = 3, 6
+	const surprises, perRow, strongest = 3, 6, 4
 	if len(r.rows) == 0 {
 		return
 	}
@@ -19,20 +21,32 @@ func (r *regression) addPairs(c *chain) {
 	}
 	surprise := func(i int) float64 { return c.residuals[i] / math.Sqrt(r.rows[i].variance) }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(surprise(a), surprise(b)) })
+	var pairs [][2]int
 	for _, i := range append(order[:min(len(order), surprises)], r.bestRow()) {
-		for _, p := range r.bestPairs(c, r.rows[i].changes, perRow) {
-			if slices.Contains(r.pairs, p) {
-				continue
+		pairs = append(pairs, r.bestPairs(c, r.rows[i].changes, perRow)...)
+	}
+	strong := slices.Clone(r.rows[r.bestRow()].changes)
+	slices.SortStableFunc(strong, func(a, b int) int { return cmp.Compare(c.effects[a], c.effects[b]) })
+	strong = strong[:min(len(strong), strongest)]
+	for k, a := range strong {
+		for _, b := range strong[k+1:] {
+			if c.effects[b] < 0 {
+				pairs = append(pairs, [2]int{min(a, b), max(a, b)})
 			}
-			var rows []int
-			for k := range r.rows {
-				if slices.Contains(r.rows[k].changes, p[0]) && slices.Contains(r.rows[k].changes, p[1]) {
-					rows = append(rows, k)
-				}
-			}
-			r.pairs = append(r.pairs, p)
-			r.addTerm(rows, [...]float64{pairChance, pairChance, 0, 0})
 		}
+	}
+	for _, p := range pairs {
+		if slices.Contains(r.pairs, p) {
+			continue
+		}
+		var rows []int
+		for k := range r.rows {
+			if slices.Contains(r.rows[k].changes, p[0]) && slices.Contains(r.rows[k].changes, p[1]) {
+				rows = append(rows, k)
+			}
+		}
+		r.pairs = append(r.pairs, p)
+		r.addTerm(rows, [...]float64{pairChance, pairChance, 0, 0})
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 	largeHarm
 )
 
-var slabs = [...]slab{smallGain: {-0.03, 0.02}, largeGain: {-0.15, 0.15}, smallHarm: {0.015, 0.015}, largeHarm: {0.2, 0.3}}
+var slabs = [...]slab{smallGain: {-0.03, 0.02}, largeGain: {-0.25, 0.3}, smallHarm: {0.015, 0.015}, largeHarm: {0.25, 0.4}}
 
 const (
 	// The prior chances that a change does harm, and that a pair has an effect.

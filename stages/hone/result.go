@@ -81,6 +81,9 @@ func describeAnswer(p *page, answer *replay.Answer, final bool) {
 	for _, command := range answer.Commands {
 		p.verbatim("  " + command)
 	}
+	if len(answer.DependsOnCPU) > 0 {
+		p.verbatim("\nThis answer depends on this CPU, through " + strings.Join(answer.DependsOnCPU, " ") + ". The program may not run on another.")
+	}
 }
 
 func describeContribution(c replay.Contribution) string {

@@ -231,6 +231,12 @@ func TestPlantedFlagsAreRecoveredLive(t *testing.T) {
 	f.expect(exitDone, "replay", ".")
 }
 
+func TestAnAnswerSaysThatItDependsOnTheCPU(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "hone.toml", printing(`echo sum 7; case $flags in *native*) echo time 2;; *) echo time 4;; esac`, "[run.params]\nflags = { flags = ['-march=native', '-flto'] }"))
+	f.wantText(&f.expect(exitDone, "tune").stdout, "depends on this CPU, through -march=native.", "'' -> -march=native  2.000x")
+}
+
 func TestSeveralObjectivesGiveAFront(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "hone.toml", `[build]
