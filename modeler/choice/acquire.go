@@ -19,7 +19,7 @@ const (
 	maxCareful = 32
 	// unforeseen is the share of inputs presumed to lie on islands that the
 	// model has no hint of. Exploring competes with the model's own doubts.
-	unforeseen = 0.01
+	unforeseen = 0.015
 )
 
 // Choose keeps no state: chains started afresh cannot stay stuck.

@@ -67,7 +67,7 @@ func (a *axis) typical() []float64 {
 func (a *axis) size(x float64) float64 {
 	switch {
 	case a.Min > 0:
-		return math.Log(x)
+		return math.Log(max(x, a.Min))
 	case a.Min < 0 || a.Categorical:
 		return a.values.standard(x)
 	case a.Integer:

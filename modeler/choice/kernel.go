@@ -3,6 +3,8 @@ package choice
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A kernel is one hypothesis about the shape of a gap between two variants.
@@ -10,11 +12,12 @@ import (
 // Gaps mostly depend on one quantity, the work, which is a product of powers
 // of the inputs. The gap is a sum of a trend in the logarithm of the work, a
 // sigmoid in it (wide where an overhead is paid off, a step at a limit), a
-// smooth function of it, and a local function of all inputs, for islands.
+// smooth function of it, and a local function of all inputs, for islands. Beyond
+// a cliff in one input, the level may jump and the sigmoid may stop applying.
 type kernel struct {
 	axes []axis
 
-	// The variances of the four terms.
+	// The variances of the four main terms.
 	trend, sigmoid, curve, local float64
 	// The variance of one sample, and that per squared unit of the gap.
 	noise, misfit float64
@@ -26,9 +29,19 @@ type kernel struct {
 	// logarithmic moves the local term from ranks towards sizes.
 	straight, logarithmic float64
 
+	cliff precipice
+
 	powers  []float64   // by axis: its weight in the work
 	offsets [][]float64 // by axis and label: what a category adds to the work
 	paces   []float64   // by axis: of the local term
+}
+
+// A precipice is a limit on one input, such as the size of a cache.
+type precipice struct {
+	axis       int // negative if there is no cliff
+	rank, side float64
+	jump       float64 // the variance of the change in level
+	plateau    float64 // the sigmoid's value beyond it, or 0 if that carries on
 }
 
 // maxOffsets is the most labels of a category that each shift the work.
@@ -44,6 +57,13 @@ func (k *kernel) decode(next func() float64) {
 	k.middle, k.width = 1.5*next(), logNormal(0.5, 2)
 	k.pace, k.roughness = logNormal(0.8, 0.7), logNormal(0.1, 1.5)
 	k.straight, k.logarithmic = clamp(next()-0.7, 0, 1), clamp(next()+0.4, 0, 1)
+
+	uniform := func() float64 { return math.Erf(next() / math.Sqrt2) } // from -1 to 1
+	where := uniform()
+	k.cliff = precipice{
+		axis: int(math.Floor(min(2*math.Abs(where)-1, 0.999) * float64(len(k.axes)))), side: math.Copysign(1, where),
+		rank: math.Sqrt(3) * uniform(), jump: variance(0.2, 1.5), plateau: math.Round(uniform()),
+	}
 
 	pace, total := logNormal(0.5, 0.6), 1e-9
 	for i := range k.axes {
@@ -85,13 +105,14 @@ func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
 // An embedding holds what a kernel needs to know of some points.
 type embedding struct {
 	work, step []float64
+	beyond     []float64   // 1 beyond the cliff, else 0
 	places     [][]float64 // by axis
 }
 
 // embed overwrites e.
 func (k *kernel) embed(e *embedding, points []point) {
 	resize := func(s []float64) []float64 { return slices.Grow(s[:0], len(points))[:len(points)] }
-	e.work, e.step = resize(e.work), resize(e.step)
+	e.work, e.step, e.beyond = resize(e.work), resize(e.step), resize(e.beyond)
 	if e.places == nil {
 		e.places = make([][]float64, len(k.axes))
 	}
@@ -113,7 +134,13 @@ func (k *kernel) embed(e *embedding, points []point) {
 	}
 	for i, work := range e.work {
 		d := work - k.middle
-		e.step[i] = d / math.Sqrt(d*d+k.width*k.width)
+		e.step[i], e.beyond[i] = d/math.Sqrt(d*d+k.width*k.width), 0
+		if c := &k.cliff; c.axis >= 0 && c.axis < len(k.axes) && c.side*(points[i][c.axis].rank-c.rank) > 0 {
+			e.beyond[i] = 1
+			if c.plateau != 0 {
+				e.step[i] = c.plateau
+			}
+		}
 	}
 }
 
@@ -147,9 +174,12 @@ func (k *kernel) covariances(row []float64, a *embedding, i int, b *embedding) {
 		along, around := 1+d*(d+roughness), 1+squared+roughness*math.Sqrt(squared)
 		row[j] = meanVariance + trend*works[j] + step*steps[j] + (curve*around+local*along)/(along*around)
 	}
+	if a.beyond[i] != 0 {
+		floats.AddScaled(row, k.cliff.jump, b.beyond[:len(row)])
+	}
 }
 
 // variance returns the prior variance at point i of e.
 func (k *kernel) variance(e *embedding, i int) float64 {
-	return meanVariance + k.trend*e.work[i]*e.work[i] + k.sigmoid*e.step[i]*e.step[i] + k.curve + k.local
+	return meanVariance + k.trend*e.work[i]*e.work[i] + k.sigmoid*e.step[i]*e.step[i] + k.cliff.jump*e.beyond[i] + k.curve + k.local
 }
