@@ -68,17 +68,17 @@ func (g *grower) greatestGain(minLeaf float64, few int, rng *rand.Rand) chooser 
 
 // Predict returns the mean of the trees' predictions for x.
 func (f Forest) Predict(x []float64) []float64 {
-	return f.appendPrediction(nil, x)
+	return f.predictInto(nil, x)
 }
 
 // Classify returns the likeliest class for x, and of equals the first.
 func (f Forest) Classify(x []float64) int {
 	var room [8]float64
-	return floats.MaxIdx(f.appendPrediction(room[:0], x))
+	return floats.MaxIdx(f.predictInto(room[:0], x))
 }
 
-func (f Forest) appendPrediction(empty, x []float64) []float64 {
-	sum := append(empty, make([]float64, len(f[0].Nodes[0].Value))...)
+func (f Forest) predictInto(sum, x []float64) []float64 {
+	sum = append(sum[:0], make([]float64, len(f[0].Nodes[0].Value))...)
 	for t := range f {
 		f[t].add(sum, &f[t].Nodes[0], x, 1)
 	}
