@@ -25,8 +25,8 @@ var clangX86 = []member{
 
 var clangChoices = []member{
 	{{"-flto", 0.28}, {"-flto=thin", 0.08}},
-	{{"-ffp-contract=off", 0.32}},
-	{{"-mllvm -polly=1", 0.3}, {"-mllvm -polly=1 -mllvm -polly-tiling=0", 0.08}},
+	{{"-ffp-contract=off", 0.42}},
+	{{"-mllvm -polly=1", 0.45}, {"-mllvm -polly=1 -mllvm -polly-tiling=0", 0.22}},
 	{{"-fno-unroll-loops", 0.14}, {"-mllvm -unroll-count=4", 0.1}, {"-mllvm -unroll-runtime=1", 0.08}, {"-mllvm -unroll-count=8", 0.06}},
 	{{"-fno-vectorize", 0.12}, {"-mllvm -force-vector-width=4", 0.07}, {"-mllvm -force-vector-width=8", 0.07}, {"-mllvm -force-vector-width=16", 0.04}},
 	{{"-mllvm -force-vector-interleave=1", 0.12}, {"-mllvm -force-vector-interleave=2", 0.1}, {"-mllvm -force-vector-interleave=8", 0.04}},
@@ -34,7 +34,7 @@ var clangChoices = []member{
 	{{"-mllvm -vectorizer-maximize-bandwidth=1", 0.04}},
 	{{"-mllvm -enable-epilogue-vectorization=0", 0.03}},
 	{{"-mllvm -extra-vectorizer-passes=1", 0.03}},
-	{{"-mllvm -enable-loop-distribute=1", 0.03}},
+	{{"-mllvm -enable-loop-distribute=1", 0.13}},
 	{{"-mllvm -enable-loop-versioning-licm=1", 0.03}},
 	{{"-mllvm -disable-lsr=1", 0.05}},
 	{{"-mllvm -enable-misched=0", 0.04}},

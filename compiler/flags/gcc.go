@@ -58,8 +58,10 @@ func levelPasses(ctx context.Context, compiler *Compiler) ([]string, error) {
 	}), err
 }
 
-// notPasses follow the level, but set the language's rules or aid debugging.
-var notPasses = strings.Fields("-fstrict-aliasing -ffinite-loops -fvar-tracking -fvar-tracking-assignments -fomit-frame-pointer")
+// notPasses follow the level, but set the language's rules, aid debugging or
+// are internal to gcc.
+var notPasses = strings.Fields(`-fstrict-aliasing -ffinite-loops -fvar-tracking -fvar-tracking-assignments
+	-fomit-frame-pointer -funroll-completely-grow-size`)
 
 var levels = []member{{{"-O3", 0.5}, {"-O2", 0.18}, {"-Os", 0.03}}}
 

@@ -65,7 +65,8 @@ func (p *probe) build(ctx context.Context, output string, offers []offer) (strin
 // batch holds one offer of each member, so is a configuration of the space.
 func (p *probe) accepted(ctx context.Context, members []member) ([]member, error) {
 	var batches [][]offer
-	for _, m := range members {
+	// Every compiler has the levels, and -Os would make it warn of other flags.
+	for _, m := range keep(members, func(o offer) bool { return !isLevel(o.text) }) {
 		for i, o := range m {
 			if i == len(batches) {
 				batches = append(batches, nil)

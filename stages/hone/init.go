@@ -66,6 +66,9 @@ func (a *app) writeDraft(ctx context.Context, paths []string) error {
 	if len(draft.Others) > 0 {
 		a.sayf("Chose %s. To time another (%s), put it in its place in both commands and in outputs.", draft.Program(), strings.Join(draft.Others, ", "))
 	}
+	if draft.Brief {
+		a.sayf("The program ends almost at once. If it takes arguments or input, add them to the command under [run].")
+	}
 	if draft.Missing != "" {
 		a.sayf("Wrote %s, but %s Then run: hone tune %s", path, draft.Missing, shell.Quote(project.Dir))
 	} else {

@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-// This program refuses to build unless the level of the baseline reaches it
-// last, and the project's own options survive.
+// optimisedMain builds only if the baseline's level comes last, and the
+// project's own options survive.
 const (
 	optimisedMain = "#include <stdio.h>\n#include \"part.h\"\n#if !defined __OPTIMIZE__ || ANSWER != 42\n#error\n#endif\nint main(void) { printf(\"%d\\n\", part(ANSWER)); }\n"
 	partHeader    = "int part(int);\n"

@@ -14,6 +14,8 @@ import (
 type Draft struct {
 	// Missing says what the user has to fill in, if anything.
 	Missing string
+	// Brief says that the program ended too soon to have done much work.
+	Brief bool
 	// Others lists the executables that the build makes besides the chosen one.
 	Others []string
 

@@ -125,6 +125,5 @@ func (p Project) Draft(ctx context.Context, starting func()) (*Draft, error) {
 	if slices.ContainsFunc(append(strings.Split(draft.build, "\n"), draft.outputs...), unwritable) {
 		return nil, errors.New("a file's name has control characters or is not UTF-8, so hone.toml cannot hold it; rename it")
 	}
-	draft.Missing, err = t.tryProgram(ctx, draft.run())
-	return draft, err
+	return draft, t.tryProgram(ctx, draft)
 }

@@ -18,15 +18,13 @@ import (
 type tool struct {
 	// command builds everything, or one target if withTarget is appended.
 	command, withTarget string
-	// target guesses the target that makes a program.
-	target func(program string) string
 }
 
 var (
-	makeTool  = tool{"make", " %s", func(program string) string { return program }}
+	makeTool  = tool{"make", " %s"}
 	cmakeTool = tool{
 		"cmake -S . -B hone-build -DCMAKE_BUILD_TYPE=Release -DCMAKE_BUILD_RPATH_USE_ORIGIN=ON\ncmake --build hone-build",
-		" --target %s", filepath.Base,
+		" --target %s",
 	}
 )
 
@@ -70,11 +68,13 @@ func (b *tool) draft(ctx context.Context, t *trial) (*Draft, error) {
 	draft := &Draft{Others: programs[1:], compiler: compilers[len(compilers)-1]}
 	slices.Sort(compilers)
 	whole := fmt.Sprintf(wrapping, strings.Join(slices.Compact(compilers), " "), "", b.command)
-	commands := []string{whole}
-	if target := b.target(programs[0]); plainTarget.MatchString(target) {
-		commands = []string{whole + fmt.Sprintf(b.withTarget, target), whole}
+	var commands []string
+	for _, target := range slices.Compact([]string{filepath.Base(programs[0]), programs[0]}) {
+		if plainTarget.MatchString(target) {
+			commands = append(commands, whole+fmt.Sprintf(b.withTarget, target))
+		}
 	}
-	for _, draft.build = range commands {
+	for _, draft.build = range append(commands, whole) {
 		if failure = t.build(ctx, draft.build); failure != nil && !isBuildFailure(failure) {
 			return nil, failure
 		}

@@ -18,6 +18,7 @@ import (
 const (
 	buildLimit = 30 * time.Minute
 	runLimit   = 10 * time.Second
+	briefRun   = 5 * time.Millisecond
 )
 
 // A trial is a temporary copy of a project, as a run's builds will see it.
@@ -91,22 +92,24 @@ func (t *trial) build(ctx context.Context, command string, assignments ...string
 	return err
 }
 
-// tryProgram runs what was just built, and says what its command lacks.
-func (t *trial) tryProgram(ctx context.Context, command string) (missing string, err error) {
-	result, err := t.run(ctx, command, runLimit)
+// tryProgram runs what was just built, and notes in the draft what its command lacks.
+func (t *trial) tryProgram(ctx context.Context, draft *Draft) error {
+	result, err := t.run(ctx, draft.run(), runLimit)
 	if err != nil {
-		return "", err
+		return err
 	}
 	printed, err := os.Stat(t.log())
 	switch {
 	case err != nil:
-		return "", err
+		return err
 	case result.TimedOut:
-		return fmt.Sprintf("the program ran for over %v; give it arguments for a shorter run, or raise the budget.", runLimit), nil
+		draft.Missing = fmt.Sprintf("the program ran for over %v; give it arguments for a shorter run, or raise the budget.", runLimit)
 	case result.Failure != "":
-		return "the program fails without arguments; add them, or its input, to the command under [run].", nil
+		draft.Missing = "the program fails without arguments; add them, or its input, to the command under [run]."
 	case printed.Size() == 0:
-		return `the program prints nothing to check; under [run], give it arguments, or add files = ["what it writes"] or check = "none".`, nil
+		draft.Missing = `the program prints nothing to check; under [run], give it arguments, or add files = ["what it writes"] or check = "none".`
+	default:
+		draft.Brief = result.Wall < briefRun
 	}
-	return "", nil
+	return nil
 }
