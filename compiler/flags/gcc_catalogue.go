@@ -8,7 +8,7 @@ var gccX86 = []member{
 	{{"-march=native", 0.6}},
 	{{"-mprefer-vector-width=256", 0.2}, {"-mprefer-vector-width=128", 0.2}, {"-mprefer-vector-width=512", 0.17}},
 	// A compiler that is older than the CPU guesses its costs, so another model may fit better.
-	{{"-mtune=generic", 0.2}, {"-mtune=native", 0.1}, {"-mtune=skylake", 0.09}, {"-mtune=znver2", 0.06}},
+	{{"-mtune=generic", 0.25}, {"-mtune=native", 0.1}, {"-mtune=skylake", 0.09}, {"-mtune=znver2", 0.06}},
 	{{"-mbranch-cost=1", 0.03}, {"-mbranch-cost=5", 0.03}},
 	{{"-minline-all-stringops", 0.02}, {"-mstringop-strategy=libcall", 0.02}},
 }
@@ -20,13 +20,13 @@ var gccChoices = []member{
 		{"-funroll-loops --param=max-unroll-times=2", 0.1}, {"-funroll-loops --param=max-unroll-times=16", 0.06},
 	},
 	{{"-floop-nest-optimize", 0.16}, {"-fgraphite-identity", 0.11}, {"-floop-nest-optimize --param=loop-block-tile-size=16", 0.04}},
-	{{"-fprefetch-loop-arrays", 0.24}, {"-fprefetch-loop-arrays --param=prefetch-latency=800", 0.09}},
+	{{"-fprefetch-loop-arrays", 0.19}, {"-fprefetch-loop-arrays --param=prefetch-latency=800", 0.09}},
 	{{"-fno-tree-loop-optimize", 0.05}},
 	{{"-fno-loop-unroll-and-jam", 0.04}},
 	{{"-fno-loop-interchange", 0.03}},
 	{{"-fno-predictive-commoning", 0.04}},
 	{{"-fno-tree-loop-distribute-patterns", 0.03}},
-	{{"-fno-ivopts", 0.09}},
+	{{"-fno-ivopts", 0.07}},
 	{{"-fno-tree-loop-im", 0.015}},
 	{{"-fno-tree-loop-ivcanon", 0.015}},
 	{{"-fno-unswitch-loops", 0.02}},
@@ -35,7 +35,7 @@ var gccChoices = []member{
 
 	// Vectors.
 	{
-		{"-fno-tree-loop-vectorize", 0.19}, {"-fvect-cost-model=very-cheap", 0.06}, {"-fvect-cost-model=cheap", 0.06},
+		{"-fno-tree-loop-vectorize", 0.13}, {"-fvect-cost-model=very-cheap", 0.06}, {"-fvect-cost-model=cheap", 0.06},
 		{"-fvect-cost-model=unlimited", 0.07}, {"-fvect-cost-model=dynamic", 0.3},
 	},
 	{{"-fno-tree-slp-vectorize", 0.06}},
@@ -44,7 +44,7 @@ var gccChoices = []member{
 
 	// A fused multiply-add lengthens a chain of sums. Without it, the result is
 	// the one that the source spells out.
-	{{"-ffp-contract=off", 0.3}, {"--param=avoid-fma-max-bits=512", 0.08}, {"--param=avoid-fma-max-bits=0", 0.08}},
+	{{"-ffp-contract=off", 0.36}, {"--param=avoid-fma-max-bits=512", 0.08}, {"--param=avoid-fma-max-bits=0", 0.08}},
 
 	// Across functions.
 	{{"-flto", 0.28}},
@@ -52,12 +52,12 @@ var gccChoices = []member{
 	{{"-fno-inline-functions-called-once", 0.07}},
 	{{"-fno-inline-functions", 0.04}, {"-fno-inline", 0.04}},
 	{{"-fno-ipa-cp-clone", 0.02}},
-	{{"-fno-pie -no-pie", 0.08}},
+	{{"-fno-pie -no-pie", 0.15}},
 	{{"-fno-plt", 0.02}},
 
 	// Branches and layout.
-	{{"-fno-guess-branch-probability", 0.11}},
-	{{"-falign-loops=64", 0.17}, {"-falign-loops=32", 0.08}, {"-fno-align-loops", 0.02}},
+	{{"-fno-guess-branch-probability", 0.2}},
+	{{"-falign-loops=64", 0.11}, {"-falign-loops=32", 0.08}, {"-fno-align-loops", 0.02}},
 	{{"-falign-functions=64", 0.06}},
 	{{"-falign-jumps=32", 0.02}, {"-fno-align-jumps", 0.01}},
 	{{"-ftracer", 0.06}},
@@ -88,7 +88,7 @@ var gccChoices = []member{
 }
 
 var gccDials = []dial{
-	{"max-inline-insns-auto", 0.08, []float64{4, 16}},
+	{"max-inline-insns-auto", 0.15, []float64{4, 16}},
 	{"max-inline-insns-single", 0.03, []float64{5}},
 	{"early-inlining-insns", 0.03, []float64{4, 0.25}},
 	{"inline-unit-growth", 0.02, []float64{5}},
