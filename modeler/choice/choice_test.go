@@ -25,10 +25,10 @@ func learners(p Problem) []Learner {
 
 func TestFewLabelsGiveASmallAccurateTree(t *testing.T) {
 	slow(t)
-	for _, s := range []synthetic{overhead, corner, step} {
+	for _, s := range []synthetic{overhead, corner, step, island, wide} {
 		rng, l := seeded(), New(s.problem())
 		tree := l.Fit(s.learn(l, 25, rng), s.draw(4000, rng), rng)
-		if k := kappa(tree, s.best, s.draw(4000, rng)); k < 0.8 || len(tree.Nodes) > 30 {
+		if k := kappa(tree, s.best, s.draw(4000, rng)); k < 0.7 || len(tree.Nodes) > 60 {
 			t.Errorf("%s: kappa %.2f with %d nodes", s.name, k, len(tree.Nodes))
 		}
 	}

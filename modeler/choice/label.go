@@ -83,8 +83,7 @@ func Label(losses [][]float64, preferred int, noise float64) Verdict {
 	}
 	v.Tie = len(rivals) > 0
 	if open {
-		v.Contenders = append(rivals, leader)
-		slices.Sort(v.Contenders)
+		v.Contenders = slices.Sorted(slices.Values(append(rivals, leader)))
 		v.Rounds = min(len(losses[leader]), 2)
 	}
 	return v

@@ -25,8 +25,10 @@ var (
 // Fit distils the model's forecasts, and the examples themselves.
 func (r *regression) Fit(examples []Example, unlabelled [][]float64, rng *rand.Rand) heuristic.Tree {
 	m := newModel(r.Problem, r.axes, examples, fitting, rng)
-	xs := slices.Concat(unlabelled, thin(inputsOf(examples), fitting.capacity))
-	forecasts := m.forecast(newPoints(r.axes, xs))
+	if len(unlabelled) == 0 {
+		unlabelled = thin(inputsOf(examples), fitting.capacity)
+	}
+	forecasts := m.forecast(newPoints(r.axes, unlabelled))
 	useful := m.useful(forecasts)
 
 	lessons := make([]lesson, 0, len(unlabelled)+len(examples))
@@ -79,15 +81,17 @@ func (e *Example) costs() []float64 {
 }
 
 // useful reports which variants may be chosen: the preferred one, and those
-// that somewhere beat it beyond reasonable doubt, or stand in for it.
+// that somewhere beat it beyond reasonable doubt, or must stand in for it.
 func (m *model) useful(forecasts []forecast) []bool {
+	const deviations = 3 // many, as every input is a chance to be fooled
 	useful := make([]bool, m.Variants)
+	beaten := !slices.ContainsFunc(m.examples, func(e Example) bool { return e.Best == m.Preferred })
 	for _, v := range m.order {
-		useful[v] = v == m.Preferred || m.fails[m.Preferred]
+		useful[v] = v == m.Preferred || m.fails[m.Preferred] || beaten
 	}
 	for _, f := range forecasts {
 		gap := f.behind[m.Preferred]
-		useful[f.winner] = useful[f.winner] || gap.mean > indifference/2+2*gap.deviation
+		useful[f.winner] = useful[f.winner] || gap.mean > indifference/2+deviations*gap.deviation
 	}
 	return useful
 }
