@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"hone/events/space"
-	"hone/modeler/heuristic"
 )
 
 // A Study says what to learn. Its experiment has no inputs of its own: they
@@ -74,22 +73,12 @@ func (e *Experiment) Chosen() int {
 	return slices.IndexFunc(e.Space.Params, func(p space.Param) bool { return p.Name == e.Study.Choose })
 }
 
-// Learning holds the settings of a run that learns.
-type Learning struct{}
-
-// Points lists some of the only configurations that exist.
-type Points struct{}
-
-// Review asks for a model.
-type Review struct{}
-
-// Model is a heuristic.
-type Model struct {
-	Tree *heuristic.Tree `msgpack:"tree,omitempty"`
+// Preferred returns the variant that wins ties: the chosen parameter's default.
+func (e *Experiment) Preferred() int {
+	p := &e.Space.Params[e.Chosen()]
+	variant := 0
+	for variant+1 < int(p.Size()) && p.At(variant) != p.Default {
+		variant++
+	}
+	return variant
 }
-
-// A Label says which variant is fastest on one input.
-type Label struct{}
-
-// A Reading is the counters of one run.
-type Reading struct{}

@@ -27,11 +27,21 @@ type Recording struct {
 	Maximize bool
 	// Optimum is the best recorded value.
 	Optimum float64
-	table   *space.Table
+	// Study is set if the recording is arranged for one.
+	Study *events.Study
+	// timed is set if the samples are seconds, as each is its own cost.
+	timed bool
+	// profiles holds a suite's counters, by workload.
+	profiles map[string]*events.Reading
+	table    *space.Table
 }
 
-// OpenRecording reads a run, or a file in any format of package oracle.
+// OpenRecording reads a run, a file in any format of package oracle, or the
+// folder of a suite.
 func OpenRecording(name string, columns oracle.Columns) (*Recording, error) {
+	if isSuiteFolder(name) {
+		return openSuite(name, columns)
+	}
 	run, err := project.Locate(name)
 	if err != nil {
 		return nil, err
@@ -84,7 +94,7 @@ func NewRecording(name string, params []space.Param, points []oracle.Point, maxi
 			return nil, fmt.Errorf("point %d has the value %v, and ratios need positive ones", row+1, min(point.Value, slices.Min(point.Samples)))
 		}
 		if r.Optimum == 0 || point.Value > r.Optimum == maximize {
-			r.Optimum = point.Value
+			r.Optimum, r.timed = point.Value, !maximize && slices.Equal(point.Samples, point.Seconds)
 		}
 	}
 	if r.Optimum == 0 {
@@ -147,7 +157,14 @@ func RecordingOf(name string, source Source) (*Recording, error) {
 	if len(points) == 0 {
 		return nil, fmt.Errorf("%s has measured nothing yet", name)
 	}
-	return NewRecording(name, ledger.Experiment.Space.Params, points, ledger.Experiment.Run.Maximize)
+	recording, err := NewRecording(name, ledger.Experiment.Space.Params, points, ledger.Experiment.Run.Maximize)
+	if study := ledger.Experiment.Study; err == nil && study != nil && study.Choose != "" {
+		chosen := &ledger.Experiment.Space.Params[ledger.Experiment.Chosen()]
+		if arranged, err := recording.ForChoice(study.Choose, chosen.Format(chosen.Default)); err == nil {
+			return arranged, nil
+		}
+	}
+	return recording, err
 }
 
 func addPass(point *oracle.Point, pass []*events.Sample) {

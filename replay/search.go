@@ -50,11 +50,13 @@ type Search struct {
 	Reached *Query
 }
 
-// oracleWorld answers from a recording, each point's samples in recorded order.
+// oracleWorld answers from a recording, each point's samples in turn.
 type oracleWorld struct {
 	*Recording
 	allSamples bool
 	taken      map[int]int // by trial
+	// first, if set, gives the sample of a trial that is served first.
+	first func(trial int) int
 }
 
 func (w *oracleWorld) point(trial *events.Trial) *oracle.Point {
@@ -83,21 +85,28 @@ func (w *oracleWorld) Sample(trial *events.Trial, sample *events.Sample) {
 		sample.Status, sample.Value, sample.Wall = events.OK, point.Value, floats.Sum(point.Seconds)
 		w.taken[trial.ID] = len(point.Samples)
 	default:
+		if w.first != nil {
+			next = (next + w.first(trial.ID)) % len(point.Samples)
+		}
 		sample.Status, sample.Value, sample.Wall = events.OK, point.Samples[next], point.Seconds[next]
 		w.taken[trial.ID]++
+	}
+}
+
+func (r *Recording) experiment() events.Experiment {
+	return events.Experiment{
+		Space: space.Spec{Params: r.Params, Table: r.table},
+		Build: events.BuildStep{Command: "oracle"},
+		Run:   events.RunStep{Objective: events.Metric, Maximize: r.Maximize},
 	}
 }
 
 // Search simulates one run of a strategy on the recording.
 func (r *Recording) Search(ctx context.Context, protocol Protocol, strategy string, seed uint64) (*Search, error) {
 	started := &events.Started{
-		Logic:    stages.Logic,
-		Settings: events.Settings{Job: events.JobSearch, Strategy: strategy, Seed: seed},
-		Experiment: events.Experiment{
-			Space: space.Spec{Params: r.Params, Table: r.table},
-			Build: events.BuildStep{Command: "oracle"},
-			Run:   events.RunStep{Objective: events.Metric, Maximize: r.Maximize},
-		},
+		Logic:      stages.Logic,
+		Settings:   events.Settings{Job: events.JobSearch, Strategy: strategy, Seed: seed},
+		Experiment: r.experiment(),
 	}
 	if protocol.AllSamples {
 		started.Settings.FixedSamples = 1
@@ -112,7 +121,7 @@ func (r *Recording) Search(ctx context.Context, protocol Protocol, strategy stri
 		}
 	}
 	session := &events.Session{Limits: events.Limits{Evaluations: protocol.Evaluations}, Capacity: events.Capacity{Runners: protocol.Workers, Builders: protocol.Workers}}
-	score := &scorer{world: &oracleWorld{r, protocol.AllSamples, map[int]int{}}, protocol: protocol, open: map[int][]*events.Sample{}, charged: map[int]bool{}}
+	score := &scorer{world: &oracleWorld{Recording: r, allSamples: protocol.AllSamples, taken: map[int]int{}}, protocol: protocol, open: map[int][]*events.Sample{}, charged: map[int]bool{}}
 	observe := func(e events.Event) bool { return score.observe(e) && ctx.Err() == nil }
 	if err := errors.Join(score.simulation.Run(started, session, score.world, observe), ctx.Err()); err != nil {
 		return nil, err

@@ -22,11 +22,17 @@ type Simulation struct {
 	// Ledger is the run so far, and Now the virtual time in seconds.
 	Ledger events.Ledger
 	Now    float64
+	// Preface, if any, is logged before the session.
+	Preface []events.Body
+	// Deadline, unless zero, is when the time is logged even though work is under
+	// way, as a live run's supervisor does at the end of the budget.
+	Deadline float64
 
 	world   World
 	observe func(events.Event) bool
 	drivers []*stages.Driver
 	seq     uint64
+	steps   int // of the supervisor
 	stopped bool
 	// running holds each worker's job; an idle one's has no assignment.
 	running []simulatedJob
@@ -43,7 +49,10 @@ type simulatedJob struct {
 func (s *Simulation) Run(started *events.Started, session *events.Session, world World, observe func(events.Event) bool) error {
 	s.world, s.observe, s.drivers = world, observe, stages.Drivers()
 	s.running = make([]simulatedJob, session.Capacity.Runners)
-	err := errors.Join(s.append(events.Event{Body: started}), s.append(events.Event{Step: 1, Body: session}))
+	var err error
+	for _, body := range slices.Concat([]events.Body{started}, s.Preface, []events.Body{session}) {
+		err = errors.Join(err, s.supervise(body))
+	}
 	for err == nil {
 		if err = s.decide(); err != nil || s.stopped {
 			break
@@ -52,6 +61,11 @@ func (s *Simulation) Run(started *events.Started, session *events.Session, world
 		err = s.finishEarliest()
 	}
 	return err
+}
+
+func (s *Simulation) supervise(body events.Body) error {
+	s.steps++
+	return s.append(events.Event{Step: s.steps - 1, Body: body})
 }
 
 func (s *Simulation) append(e events.Event) error {
@@ -135,6 +149,10 @@ func (s *Simulation) finishEarliest() error {
 		return errors.New("the simulation is stuck: no stage has anything to do")
 	}
 	job := s.running[earliest]
+	if s.Now < s.Deadline && job.ends > s.Deadline {
+		s.Now = s.Deadline
+		return s.supervise(&events.Clock{Active: s.Now})
+	}
 	s.running[earliest], s.Now = simulatedJob{}, job.ends
 	for _, result := range job.results {
 		if err := s.append(events.Event{Body: result}); err != nil {

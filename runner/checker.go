@@ -31,12 +31,30 @@ type checker struct {
 	rules   output.Rules
 	// names and paths list the outputs that are compared.
 	names, paths []string
-	answers      map[int]*answer // by input
+	answers      map[workload]*answer
+	// first is the answer whose varying parts the others inherit.
+	first *answer
 	// learned holds the baseline's runs that the answers come from.
 	learned map[string]bool
 }
 
-// An answer is what the baseline gives on one input.
+// A workload is an input by its number, or in a study by its values.
+type workload struct {
+	input  int
+	values string
+}
+
+func workloadOf(ledger *events.Ledger, sample *events.Sample) workload {
+	return workload{sample.Input, ledger.Experiment.Workload(ledger.Trials[sample.Trial].Config).Key()}
+}
+
+// A reference is the hashes of the outputs of one of the baseline's runs.
+type reference struct {
+	workload workload
+	hashes   []string
+}
+
+// An answer is what the baseline gives on one workload.
 type answer struct {
 	references []*output.Reference
 	hashes     []string
@@ -45,7 +63,7 @@ type answer struct {
 func newChecker(s *sampler) (*checker, error) {
 	settings := s.experiment.Run.Check
 	c := &checker{
-		sampler: s, answers: map[int]*answer{}, learned: map[string]bool{},
+		sampler: s, answers: map[workload]*answer{}, learned: map[string]bool{},
 		rules: output.Rules{Metric: s.metric, Relative: settings.Relative, Absolute: settings.Absolute},
 		names: append([]string{"standard output", "standard error"}, settings.Files...),
 		paths: []string{s.stdout, s.stderr},
@@ -68,16 +86,16 @@ func newChecker(s *sampler) (*checker, error) {
 }
 
 // catchUp learns from the baseline's runs that another process took.
-func (c *checker) catchUp(references []*events.Sample) error {
-	for _, sample := range references {
-		if err := c.learn(sample.Input, sample.Outputs); err != nil {
+func (c *checker) catchUp(references []reference) error {
+	for _, r := range references {
+		if err := c.learn(r.workload, r.hashes); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *checker) learn(input int, hashes []string) error {
+func (c *checker) learn(input workload, hashes []string) error {
 	key := fmt.Sprint(input, hashes)
 	if c.learned[key] {
 		return nil
@@ -89,6 +107,9 @@ func (c *checker) learn(input int, hashes []string) error {
 			known.references = append(known.references, output.NewReference(c.names[i], c.store.Path(hash), &c.rules))
 		}
 		c.answers[input] = known
+		if err := c.inherit(known); err != nil {
+			return err
+		}
 	}
 	for i, hash := range hashes {
 		if hash != known.hashes[i] {
@@ -99,6 +120,18 @@ func (c *checker) learn(input int, hashes []string) error {
 	}
 	c.learned[key] = true
 	return nil
+}
+
+// inherit spares a study from running the baseline several times on each workload.
+func (c *checker) inherit(fresh *answer) (err error) {
+	if c.first == nil || c.experiment.Study == nil {
+		c.first = fresh
+		return nil
+	}
+	for i, reference := range fresh.references {
+		err = errors.Join(err, reference.Inherit(c.first.references[i]))
+	}
+	return err
 }
 
 // check changes the sample's status if the run that command made is wrong.
@@ -117,13 +150,13 @@ func (c *checker) check(ctx context.Context, slot slot, command process.Command)
 		}
 	}
 	var mismatch output.Mismatch
-	known := c.answers[sample.Input]
+	known := c.answers[slot.workload]
 	if known != nil {
 		if err := c.compare(known); err != nil && !errors.As(err, &mismatch) {
 			return err
 		}
 	}
-	if sample.Trial != 0 {
+	if !slot.baseline {
 		if mismatch != "" {
 			sample.Status, sample.Detail = events.WrongOutput, process.Describe(string(mismatch))
 		}
@@ -131,12 +164,12 @@ func (c *checker) check(ctx context.Context, slot slot, command process.Command)
 	}
 	// The baseline is right by definition, so what differs in it varies.
 	if known == nil || mismatch != "" {
-		if err := c.adopt(sample); err != nil || sample.Status != events.OK {
+		if err := c.adopt(slot); err != nil || sample.Status != events.OK {
 			return err
 		}
 	}
 	if slot.closesBaseline || known != nil && mismatch != "" && !sample.Warmup {
-		return c.review(sample)
+		return c.review(slot)
 	}
 	return nil
 }
@@ -155,7 +188,8 @@ func (c *checker) compare(known *answer) error {
 }
 
 // adopt stores a baseline run's outputs and learns from them.
-func (c *checker) adopt(sample *events.Sample) error {
+func (c *checker) adopt(slot slot) error {
+	sample := slot.sample
 	var hashes []string
 	for _, path := range c.paths {
 		hash, err := c.store.PutFile(path)
@@ -164,7 +198,7 @@ func (c *checker) adopt(sample *events.Sample) error {
 		}
 		hashes = append(hashes, hash)
 	}
-	err := c.learn(sample.Input, hashes)
+	err := c.learn(slot.workload, hashes)
 	if mismatch := output.Mismatch(""); errors.As(err, &mismatch) {
 		sample.Status = events.Unchecked
 		sample.Detail = process.Describe("its output differs too much between its own runs to be compared (" + string(mismatch) + "); " + checkAdvice)
@@ -175,10 +209,11 @@ func (c *checker) adopt(sample *events.Sample) error {
 }
 
 // review names what is left out, and refuses an answer of which nothing remains.
-func (c *checker) review(sample *events.Sample) error {
+func (c *checker) review(slot slot) error {
+	sample := slot.sample
 	var leftOut []string
 	hasAnswer := false
-	for _, reference := range c.answers[sample.Input].references {
+	for _, reference := range c.answers[slot.workload].references {
 		names, err := reference.LeftOut()
 		if err != nil {
 			return err

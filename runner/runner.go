@@ -5,7 +5,6 @@ package runner
 import (
 	"context"
 	"math"
-	"slices"
 	"sync"
 
 	"hone/events"
@@ -41,6 +40,10 @@ type slot struct {
 	sample        *events.Sample
 	config, input space.Config
 	artifact      string
+	// workload names what the right answer depends on, and baseline says that
+	// this run gives it.
+	workload workload
+	baseline bool
 	// closesBaseline marks the last run on this input in the baseline's first round.
 	closesBaseline bool
 }
@@ -52,11 +55,13 @@ func (r *Runner) Task(ledger *events.Ledger, assignment *events.Assignment) even
 	// A slower host gets longer, or it would cut what others would not.
 	round.Cutoff *= math.Exp(max(ledger.Drifts[r.host], 0))
 	var slots []slot
+	var trials []*events.Trial
 	for i := len(assignment.Samples); i < ledger.Slots(&round); i++ {
 		s := slot{sample: ledger.Blank(&round, i)}
 		trial := ledger.Trials[s.sample.Trial]
 		s.sample.Host, s.config, s.input = r.host, trial.Config, ledger.Inputs[s.sample.Input]
-		if trial.Built != nil {
+		s.workload, s.baseline = workloadOf(ledger, s.sample), ledger.Experiment.IsBaseline(trial.Config)
+		if trials = append(trials, trial); trial.Built != nil {
 			s.artifact = trial.Built.Artifacts[s.sample.Input]
 		}
 		s.closesBaseline = round.Phase == events.PhaseBaseline && i >= ledger.Slots(&round)-len(ledger.Inputs)
@@ -66,7 +71,10 @@ func (r *Runner) Task(ledger *events.Ledger, assignment *events.Assignment) even
 	for _, sample := range assignment.Samples {
 		stopped[sample.Trial] = sample.Status != events.OK
 	}
-	references := slices.Clone(ledger.References)
+	var references []reference
+	for _, sample := range ledger.ReferencesFor(trials) {
+		references = append(references, reference{workloadOf(ledger, sample), sample.Outputs})
+	}
 
 	return func(ctx context.Context, report func(events.Body) error) error {
 		r.busy.Lock()

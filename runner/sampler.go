@@ -25,12 +25,14 @@ type sampler struct {
 	folder     *workspace.Copy
 	// stdout and stderr lie outside the folder that the program sees.
 	stdout, stderr string
+	// source is what reads counters, in a run that has any.
+	source string
 }
 
 func newSampler(started *events.Started, site workspace.Site) (*sampler, error) {
 	store, dir := site.Store, filepath.Join(site.Work, "run")
 	s := &sampler{
-		experiment: &started.Experiment, store: store,
+		experiment: &started.Experiment, store: store, source: counterSource(started),
 		folder: workspace.NewCopy(store, filepath.Join(dir, "project")),
 		stdout: filepath.Join(dir, "stdout"), stderr: filepath.Join(dir, "stderr"),
 	}
@@ -64,7 +66,8 @@ func (s *sampler) take(ctx context.Context, round *events.Round, slot slot) erro
 		}
 	}
 	// No run may profit from, or be checked by, what an earlier one left.
-	if err := s.folder.Reset(s.sources, artifact); err != nil {
+	reset := func() error { return s.folder.Reset(s.sources, artifact) }
+	if err := reset(); err != nil {
 		return err
 	}
 	env := shell.Environment(os.Environ(), s.folder.Dir, events.Assignments(s.experiment.RunVariables(slot.config, slot.input)))
@@ -75,6 +78,9 @@ func (s *sampler) take(ctx context.Context, round *events.Round, slot slot) erro
 	command := process.Command{
 		Args: s.script.Args(env), Env: env, Dir: s.folder.Dir, Stdout: s.stdout, Stderr: s.stderr,
 		Limit: time.Duration(limit * float64(time.Second)), ExactPeak: s.experiment.Run.Measures(events.PeakMemory),
+	}
+	if round.Phase == events.PhaseCount {
+		return s.count(ctx, round.Counters, slot.sample, command, reset)
 	}
 	result, err := s.launcher.Run(ctx, command)
 	if err != nil {

@@ -20,7 +20,7 @@ import (
 
 // Logic is the version of what the deciding stages decide. Raise it with any
 // change that makes a released log replay differently.
-const Logic = 1
+const Logic = 2
 
 // A Driver keeps a deciding stage's place in the log.
 type Driver struct {
@@ -33,15 +33,42 @@ type Driver struct {
 // Drivers returns the four deciding stages, ready to fold a log.
 func Drivers() []*Driver {
 	return []*Driver{
-		{Stage: events.Statistician, decider: statistician.New()},
-		{Stage: events.Selector, decider: selector.New()},
-		{Stage: events.Generator, decider: &generator{}},
-		{Stage: events.Modeler, decider: modeler.New()},
+		{Stage: events.Statistician}, {Stage: events.Selector}, {Stage: events.Generator}, {Stage: events.Modeler},
 	}
+}
+
+// newDecider returns the logic that a stage has in a run.
+func newDecider(stage events.Stage, started *events.Started) events.Decider {
+	job, study := started.Settings.Job, started.Experiment.Study
+	learns := job == events.JobLearn && study != nil
+	switch {
+	case stage == events.Statistician && learns && study.Subject() == events.Choice:
+		return statistician.NewLabeller()
+	case stage == events.Statistician:
+		return statistician.New()
+	case stage == events.Selector && learns:
+		return selector.NewStudy()
+	case stage == events.Selector && job == events.JobSuggest:
+		return selector.NewSuggestion()
+	case stage == events.Selector:
+		return selector.New()
+	case stage == events.Generator && learns:
+		return &studyGenerator{}
+	case stage == events.Generator:
+		return &generator{}
+	case learns:
+		return modeler.NewStudent()
+	}
+	return modeler.New()
 }
 
 // Fold gives the stage the next event.
 func (d *Driver) Fold(e events.Event) error {
+	if started, opens := e.Body.(*events.Started); opens && d.decider == nil {
+		d.decider = newDecider(d.Stage, started)
+	} else if d.decider == nil {
+		return fmt.Errorf("event %d (%s): the run has not started", e.Seq, e.Body.Kind())
+	}
 	if d.seen = e.Seq; e.Stage() == d.Stage {
 		d.step++
 	}
@@ -53,6 +80,9 @@ func (d *Driver) Seen() uint64 { return d.seen }
 
 // Decide returns the stage's next event, if it has one.
 func (d *Driver) Decide() (events.Event, bool) {
+	if d.decider == nil {
+		return events.Event{}, false
+	}
 	body := d.decider.Decide()
 	return events.Event{Step: d.step, Seen: d.seen, Body: body}, body != nil
 }

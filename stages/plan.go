@@ -36,8 +36,11 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 	if err != nil {
 		return plan{}, err
 	}
-	earlier := &events.Ledger{}
-	if last := len(runs) - 1; last >= 0 && !runs[last].Sealed() && !order.New {
+	earlier, last := &events.Ledger{}, len(runs)-1
+	for last >= 0 && isAside(runs[last]) {
+		last--
+	}
+	if last >= 0 && !runs[last].Sealed() && !order.New {
 		// The log mends a damaged end of the file, so only its start must be sound.
 		if err := runs[last].Read(earlier.Fold); err != nil && earlier.Started == nil {
 			return plan{}, fmt.Errorf("%w; to leave that run as it is and start another, add --new", err)
@@ -46,7 +49,7 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 			if err := errors.Join(os.RemoveAll(order.Project.State("streams", runs[last].ID)), os.Remove(runs[last].Path)); err != nil {
 				return plan{}, err
 			}
-			runs = runs[:last]
+			runs = slices.Delete(runs, last, last+1)
 		}
 	}
 	var reason string
@@ -66,7 +69,7 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 			order.Notify(fmt.Sprintf("starting a new run: run %s is unfinished, but %s", earlier.Run, reason))
 		} else {
 			order.Notify(fmt.Sprintf("resuming run %s after %d samples", earlier.Run, earlier.Samples))
-			p.run, inherited = runs[len(runs)-1], earlier.Session.Limits
+			p.run, inherited = runs[last], earlier.Session.Limits
 			if earlier.Session.FileBudget != order.File.Budget {
 				inherited.Seconds = 0
 			}
@@ -82,10 +85,17 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 		Evaluations: cmp.Or(limits.Evaluations, inherited.Evaluations),
 		Samples:     cmp.Or(limits.Samples, inherited.Samples),
 	}
-	if order.Settings.Job == events.JobTune {
+	if order.Settings.Job != events.JobRecord {
 		limits.Seconds = cmp.Or(limits.Seconds, order.File.Budget)
 	}
 	return p, removeSealedStreams(order.Project, runs)
+}
+
+// isAside reports whether a run is a simulation or a suggestion. Neither is ever
+// resumed, nor keeps the run before it from being.
+func isAside(run project.Run) bool {
+	started := run.Started()
+	return started != nil && started.Settings.Learning != nil && (started.Settings.Learning.Oracle != "" || started.Settings.Job == events.JobSuggest)
 }
 
 // describe returns the first event of a new run, less its id.
@@ -105,14 +115,12 @@ func describe(order *Order, store workspace.Store) (*events.Started, workspace.T
 
 // whyNotResume returns what has changed since the earlier run, or "".
 func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sources workspace.Tree, store workspace.Store) string {
-	was, _ := events.Marshal(earlier.Experiment) // both have been encoded before, or will fail to be
-	is, _ := events.Marshal(now.Experiment)
 	switch {
 	case earlier.Deployed && !now.Deployed:
 		return "it ran on a deployment; add --join to resume it"
 	case now.Deployed && !earlier.Deployed:
 		return "it ran on this host alone; leave out --join to resume it"
-	case !bytes.Equal(was, is):
+	case !sameEncoding(earlier.Experiment, now.Experiment):
 		return "the experiment has changed"
 	case earlier.Sources != now.Sources:
 		if before, err := store.Tree(earlier.Sources); err == nil {
@@ -123,6 +131,8 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 		return "another version of hone began it"
 	case earlier.Settings.Job != now.Settings.Job || earlier.Settings.FixedSamples != now.Settings.FixedSamples:
 		return "it is another kind of run"
+	case !sameEncoding(earlier.Settings.Learning, now.Settings.Learning) && !sameEncoding(now.Settings.Learning, events.Learning{}):
+		return "it has other settings for learning"
 	case order.SeedGiven && earlier.Settings.Seed != now.Settings.Seed:
 		return "it has another seed"
 	case order.Settings.Strategy != "" && earlier.Settings.Strategy != now.Settings.Strategy:
@@ -133,6 +143,12 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 		return "its builds are no longer in the cache"
 	}
 	return ""
+}
+
+func sameEncoding(earlier, now any) bool {
+	was, _ := events.Marshal(earlier) // both have been encoded before, or will fail to be
+	is, _ := events.Marshal(now)
+	return bytes.Equal(was, is)
 }
 
 func isCached(ledger *events.Ledger, store workspace.Store) bool {
@@ -147,7 +163,7 @@ func Needs(ledger *events.Ledger, trials []*events.Trial) (trees, files []string
 			trees = append(trees, trial.Built.Artifacts...)
 		}
 	}
-	for _, sample := range ledger.References {
+	for _, sample := range ledger.ReferencesFor(trials) {
 		files = append(files, sample.Outputs...)
 	}
 	return trees, files

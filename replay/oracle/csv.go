@@ -23,7 +23,8 @@ type row struct {
 	cells []string
 }
 
-func readCSV(text []byte, columns Columns) (*Table, error) {
+// openSheet finds the header of a CSV file, which wanted recognises.
+func openSheet(text []byte, wanted headerRule) (*sheet, error) {
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // as Excel saves "CSV (Macintosh)"
 	}
@@ -33,13 +34,21 @@ func readCSV(text []byte, columns Columns) (*Table, error) {
 			return nil, fmt.Errorf("line %d: a line of a table may be at most %d MiB long", number, maxLineBytes>>20)
 		}
 	}
-	h, err := findHeader(text, columns)
+	h, err := findHeader(text, wanted)
+	return &sheet{header: h, body: text[h.offset:]}, err
+}
+
+func readCSV(text []byte, columns Columns) (*Table, error) {
+	s, err := openSheet(text, headerRule{
+		fewest:  2,
+		matches: func(names []string) bool { return isExport(names) || slices.ContainsFunc(names, columns.isSample) },
+		missing: "no column holds samples", advice: "name the samples with --value COLUMN",
+	})
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{header: h, body: text[h.offset:]}
 	read := readTable
-	if isExport(h.names) {
+	if isExport(s.names) {
 		read = readExport
 	}
 	table, err := read(s, columns)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -19,17 +18,25 @@ type header struct {
 	filled       int // how many names are not empty
 }
 
-// findHeader picks the fullest of the first lines that names a sample column.
+// A headerRule says how to know a header.
+type headerRule struct {
+	fewest  int // names
+	matches func(names []string) bool
+	// These word the error when no line matches.
+	missing, advice string
+}
+
+// findHeader picks the fullest of the first lines that the rule matches.
 // Looking for names that we know settles the delimiter too, with no guess from
 // counts of commas, which decimal commas would mislead.
-func findHeader(text []byte, columns Columns) (header, error) {
-	candidates := headerCandidates(text)
+func findHeader(text []byte, rule headerRule) (header, error) {
+	candidates := headerCandidates(text, rule.fewest)
 	var found, fullest header
 	for _, h := range candidates {
 		if h.filled > fullest.filled {
 			fullest = h
 		}
-		if h.filled > found.filled && (isExport(h.names) || slices.ContainsFunc(h.names, columns.isSample)) {
+		if h.filled > found.filled && rule.matches(h.names) {
 			found = h
 		}
 	}
@@ -37,8 +44,7 @@ func findHeader(text []byte, columns Columns) (header, error) {
 	case fullest.names == nil:
 		return header{}, errors.New("line 1: not a Kernel Tuner cache, a T4 file, or a table with columns separated by commas, semicolons or tabs")
 	case found.names == nil:
-		return header{}, fmt.Errorf("line %d: no column holds samples; the columns are %s; name the samples with --value COLUMN",
-			fullest.line, listNames(fullest.names))
+		return header{}, fmt.Errorf("line %d: %s; the columns are %s; %s", fullest.line, rule.missing, listNames(fullest.names), rule.advice)
 	case len(found.names) > maxColumns:
 		return header{}, fmt.Errorf("line %d: %d columns are more than the limit of %d", found.line, len(found.names), maxColumns)
 	}
@@ -51,7 +57,7 @@ func findHeader(text []byte, columns Columns) (header, error) {
 }
 
 // headerCandidates splits each line afresh, so that a stray quote in a title harms no other line.
-func headerCandidates(text []byte) []header {
+func headerCandidates(text []byte, fewest int) []header {
 	var candidates []header
 	number, offset := 0, 0
 	for line := range bytes.Lines(text) {
@@ -69,7 +75,7 @@ func headerCandidates(text []byte) []header {
 					h.filled++
 				}
 			}
-			if h.filled >= 2 {
+			if h.filled >= fewest {
 				candidates = append(candidates, h)
 			}
 		}

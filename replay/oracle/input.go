@@ -56,7 +56,7 @@ func readText(r io.Reader, limit int) ([]byte, error) {
 	case err != nil:
 		return nil, fmt.Errorf("byte %d of the content: the file is truncated, corrupt or unreadable: %w", len(text), err)
 	case len(text) > limit:
-		return nil, fmt.Errorf("byte %d: an oracle may hold at most %d MiB after decompression", limit, limit>>20)
+		return nil, fmt.Errorf("byte %d: a file may hold at most %d MiB after decompression", limit, limit>>20)
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("line 1: the file is empty")
 	}
@@ -67,7 +67,7 @@ func readText(r io.Reader, limit int) ([]byte, error) {
 }
 
 func notText(text []byte, offset int) error {
-	return fmt.Errorf("%s: not UTF-8 text; an oracle is a Kernel Tuner cache, a T4 file or a table saved as CSV in UTF-8",
+	return fmt.Errorf("%s: not UTF-8 text; save a table as CSV in UTF-8",
 		position(text, offset))
 }
 

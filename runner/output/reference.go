@@ -36,11 +36,13 @@ type Reference struct {
 	// varying holds, by line number, the tokens that differ between the
 	// baseline's own runs. An empty list stands for the whole line.
 	varying map[int][]int
+	// wordy holds those of the lines in which more than numbers differ, as in a date.
+	wordy map[int]bool
 }
 
 // NewReference takes the file at path as the right answer.
 func NewReference(name, path string, rules *Rules) *Reference {
-	return &Reference{name, path, rules, map[int][]int{}}
+	return &Reference{name, path, rules, map[int][]int{}, map[int]bool{}}
 }
 
 // A Mismatch is the first difference from the right answer.
@@ -58,12 +60,12 @@ func (r *Reference) Learn(path string) error {
 		wanted, found := tokenize(nil, want), tokenize(nil, got)
 		varying, known := r.varying[number]
 		if len(wanted) != len(found) || known && len(varying) == 0 {
-			r.varying[number] = nil
+			r.varying[number], r.wordy[number] = nil, true
 		} else {
 			for i := range wanted {
 				if r.compareTokens(wanted[i], found[i]) != withinTolerance && !slices.Contains(varying, i) {
 					varying = append(varying, i)
-					r.varying[number] = varying
+					r.varying[number], r.wordy[number] = varying, r.wordy[number] || !wanted[i].number
 				}
 			}
 		}

@@ -5,10 +5,12 @@ import (
 	"io"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"hone/events"
+	"hone/modeler"
 	"hone/replay"
 	"hone/replay/oracle"
 )
@@ -41,6 +43,9 @@ type compareFlags struct {
 	samples, trace, from string
 	percent              float64
 	json                 bool
+	study                studyFlags
+	learn                bool
+	budget               time.Duration
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -48,23 +53,30 @@ func (a *app) compareCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare ORACLE...",
 		Short: "Simulate strategies on recorded oracles",
-		Long:  "Simulate strategies on recorded oracles over many seeds, and report the measurement cost of coming close to the optimum.\nAn ORACLE is a run, a Kernel Tuner cache, a T4 file or a CSV table, plain or gzipped.",
+		Long:  "Simulate strategies on recorded oracles over many seeds, and report the measurement cost of coming close to the optimum;\nor with --learn or --choose, or for a suite, the cost of learning.\nAn ORACLE is a run, a Kernel Tuner cache, a T4 file or a CSV table, plain or gzipped.",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, names []string) error {
 			if err := f.check(command); err != nil {
 				return err
 			}
-			if f.trace == "" {
-				return a.compare(command.Context(), &f, names)
+			// A bad file is refused before any time goes into the others.
+			recordings, learns, err := f.open(command, names)
+			switch {
+			case err != nil:
+				return err
+			case learns:
+				return a.compareLearners(command, &f, recordings)
+			case f.trace == "":
+				return a.compare(command.Context(), &f, recordings)
 			}
 			return writeFile(f.trace, func(w io.Writer) error {
 				f.Trace = w
-				return a.compare(command.Context(), &f, names)
+				return a.compare(command.Context(), &f, recordings)
 			})
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&f.Strategies, "strategy", events.Strategies[:1], "model, random or exhaustive (repeatable)")
+	flags.StringArrayVar(&f.Strategies, "strategy", events.Strategies[:1], "model, random or exhaustive, or with --learn or --choose those of hone learn (repeatable)")
 	flags.IntVar(&f.Seeds, "seeds", 31, "simulations of each strategy on each oracle")
 	flags.Uint64Var(&f.FirstSeed, "seed", 0, "the first seed")
 	flags.IntVar(&f.Evaluations, "evaluations", 0, "the most distinct configurations to try (default: 200, or all with --within)")
@@ -74,18 +86,16 @@ func (a *app) compareCommand() *cobra.Command {
 	flags.StringVar(&f.from, "from", "", "take hints from another `ORACLE`")
 	flags.StringVar(&f.trace, "trace", "", "write a line of JSON for each query to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print the results as JSON")
+	flags.BoolVar(&f.learn, "learn", false, "compare how well strategies learn run time, by their learning curves")
+	flags.DurationVar(&f.budget, "budget", 0, "simulated time for learning")
+	f.study.register(command)
 	f.columns.register(command)
 	return command
 }
 
 func (f *compareFlags) check(command *cobra.Command) error {
-	if err := requirePositive(command, "seeds", "evaluations", "workers"); err != nil {
+	if err := requirePositive(command, "seeds", "evaluations", "workers", "budget"); err != nil {
 		return err
-	}
-	for _, strategy := range f.Strategies {
-		if err := checkStrategy(strategy); err != nil {
-			return err
-		}
 	}
 	if f.samples != "all" && f.samples != "adaptive" {
 		return badUsage("--samples takes all or adaptive, not %q", f.samples)
@@ -94,7 +104,7 @@ func (f *compareFlags) check(command *cobra.Command) error {
 		return badUsage("--within takes a percentage of 0 or more, not %v", f.percent)
 	}
 	f.AllSamples, f.Within, f.Stop = f.samples == "all", f.percent/100, command.Flags().Changed("within")
-	if f.Evaluations == 0 && !f.Stop {
+	if f.Evaluations == 0 && !f.Stop && f.budget == 0 {
 		f.Evaluations = defaultEvaluations
 	}
 	var err error
@@ -104,15 +114,38 @@ func (f *compareFlags) check(command *cobra.Command) error {
 	return err
 }
 
-func (a *app) compare(ctx context.Context, f *compareFlags, names []string) error {
-	// A bad file is refused before any time goes into the others.
-	recordings := make([]*replay.Recording, len(names))
+// open reads the oracles, and reports whether they are to be learned rather than searched.
+func (f *compareFlags) open(command *cobra.Command, names []string) ([]*replay.Recording, bool, error) {
+	recordings, learns := make([]*replay.Recording, len(names)), f.learn
 	for i, name := range names {
 		var err error
-		if recordings[i], err = f.columns.open(name); err != nil {
-			return err
+		if recordings[i], err = f.study.open(&f.columns, name); err != nil {
+			return nil, false, err
+		}
+		learns = learns || f.study.choose != "" || recordings[i].Subject() == events.Speedups
+	}
+	misplaced, advice := []string{"budget", "prefer", "particles", "leaves", "score", "observations"}, "add --learn"
+	if learns {
+		misplaced, advice = []string{"within", "samples", "from", "trace"}, "it is for searches"
+	}
+	if at := slices.IndexFunc(misplaced, command.Flags().Changed); at >= 0 {
+		return nil, false, badUsage("--%s does not apply to this comparison; %s", misplaced[at], advice)
+	}
+	for _, recording := range recordings {
+		known := events.Strategies
+		if learns {
+			known = modeler.Strategies(recording.Subject())
+		}
+		for _, strategy := range f.Strategies {
+			if err := checkChoice("strategy", strategy, known); err != nil {
+				return nil, false, err
+			}
 		}
 	}
+	return recordings, learns, nil
+}
+
+func (a *app) compare(ctx context.Context, f *compareFlags, recordings []*replay.Recording) error {
 	var scores []replay.Score
 	for _, recording := range recordings {
 		a.sayf("%s: %s, %s", recording.Name, counted(len(recording.Points), "point"), counted(len(recording.Params), "parameter"))

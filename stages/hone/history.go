@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hone/events"
+	"hone/modeler/source"
 	"hone/replay"
 	"hone/stages/project"
 )
@@ -63,16 +64,27 @@ func (a *app) replayCommand() *cobra.Command {
 
 func (a *app) exportCommand() *cobra.Command {
 	var format, output string
-	command := readerCommand("export", "Print a run's samples as a table", func(source replay.Source) error {
+	command := readerCommand("export", "Print a run's samples as a table, or its heuristic as code", func(run replay.Source) error {
+		if err := checkChoice("format", format, append([]string{"csv"}, source.Languages...)); err != nil {
+			return err
+		}
+		write := func(w io.Writer) error { return replay.WriteCSV(w, run) }
 		if format != "csv" {
-			return badUsage("unknown format %q; use csv", format)
+			code, err := a.heuristicCode(run, format)
+			if err != nil {
+				return err
+			}
+			write = func(w io.Writer) error {
+				_, err := io.WriteString(w, code)
+				return err
+			}
 		}
 		if output == "" {
-			return replay.WriteCSV(a.stdout, source)
+			return write(a.stdout)
 		}
-		return writeFile(output, func(w io.Writer) error { return replay.WriteCSV(w, source) })
+		return writeFile(output, write)
 	})
-	command.Flags().StringVar(&format, "format", "csv", "csv: a row for each sample and each failed build")
+	command.Flags().StringVar(&format, "format", "csv", "csv: a row for each sample and each failed build; c, go or python: the heuristic as a function")
 	command.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` instead of standard output")
 	return command
 }
@@ -126,6 +138,10 @@ func describeRun(run project.Run, busy bool) string {
 		outcome += " " + describeSpeedup(*result.Speedup)
 	} else if summary.Settings.Job == events.JobRecord {
 		outcome = "recording"
+	} else if summary.Settings.Job == events.JobSuggest {
+		outcome = "suggestions"
+	} else if summary.Settings.Job == events.JobLearn && result.Verdict != events.Failed {
+		outcome = "heuristic: " + string(summary.Experiment.Study.Subject())
 	}
 	return fmt.Sprintf("%s\t%s\t%d\t%d\t%s", result.Started.Local().Format(time.DateTime), state, result.Evaluations, result.Samples, outcome)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -58,6 +59,15 @@ func (r Run) Read(deliver func(events.Event) error) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", r.Path, err)
+}
+
+// Started returns the run's first event, or nil if that cannot be read.
+func (r Run) Started() (started *events.Started) {
+	_ = r.Read(func(e events.Event) error {
+		started, _ = e.Body.(*events.Started)
+		return io.EOF
+	})
+	return started
 }
 
 // Runs lists the project's runs, oldest first.
