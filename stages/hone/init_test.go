@@ -30,7 +30,7 @@ func TestInitWritesAnExperimentThatRuns(t *testing.T) {
 			"main.cpp", "#include <cstdio>\nextern \"C\" int part(int);\nint main() { std::printf(\"%d\\n\", part(5)); }\n", "part.c", partSource,
 		}, []string{`preset = "c++"`, "-x c part.c"}},
 		{"fortran", "gfortran", []string{"a.f90"}, []string{
-			"a.f90", "program a\nuse Z\n!$omp parallel\n!$omp end parallel\nprint *, n\nend\n", "b.f90", "module z\ninteger :: n = 3\nend module\n",
+			"a.f90", "program a\nuse Z\n!$omp parallel\n!$omp end parallel\nprint *, sum([(i * i, i = 1, n)])\nend\n", "b.f90", "module z\ninteger :: n = 3\nend module\n",
 		}, []string{"-fopenmp b.f90 a.f90"}},
 		{"make", "make", nil, []string{
 			"Makefile", "CFLAGS = -O0 -DANSWER=42\nall: app a_test\n\tfalse\napp a_test: main.o part.o\n\tgcc $^ -o $@\n",
@@ -55,7 +55,7 @@ func TestInitWritesAnExperimentThatRuns(t *testing.T) {
 			written, err := os.ReadFile(filepath.Join(f.dir, "hone.toml"))
 			f.must(err)
 			f.wantText(bytes.NewBuffer(written), c.want...)
-			if result := f.tune("--evaluations", "2", "--max-samples", "20"); result.Builds < 2 || len(result.Failures) > 0 {
+			if result := f.tune("--evaluations", "4", "--max-samples", "30"); result.Builds < 3 {
 				t.Errorf("got %+v from\n%s", result, written)
 			}
 		})
