@@ -89,6 +89,10 @@ func (m *model) useful(forecasts []forecast) []bool {
 	for _, v := range m.order {
 		useful[v] = v == m.Preferred || m.fails[m.Preferred] || beaten
 	}
+	const plain = 0.4 // a measured gap that needs no model to be believed
+	for _, e := range m.examples {
+		useful[e.Best] = useful[e.Best] || e.Losses[m.Preferred]-e.Losses[e.Best] > plain
+	}
 	for _, f := range forecasts {
 		gap := f.behind[m.Preferred]
 		useful[f.winner] = useful[f.winner] || gap.mean > indifference/2+deviations*gap.deviation
