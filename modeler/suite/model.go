@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -23,7 +24,7 @@ const (
 	chooseSteps, fitSteps = 6, 12
 	// costPower is how much a program's run time counts against it.
 	costPower = 0.5
-	// leaders is how many of the suggestions are checked on every program.
+	// leaders is how many suggestions, and rivals, are checked on every program.
 	leaders = 5
 )
 
@@ -82,17 +83,7 @@ func (m *model) Choose(h History, candidates []Candidate, _ []float64, n int, _ 
 
 func (m *model) scores(h History, processes []process, candidates []Candidate) []float64 {
 	costs := m.costs(h)
-	var r heuristic.Ranker
-	r.Axes = m.axes
-	for i := range processes {
-		if p := &processes[i]; len(p.gains) > 0 {
-			r.Programs = append(r.Programs, p.Profile)
-			r.Settings = append(r.Settings, m.bestOf(h, i))
-		}
-	}
-	slices.SortFunc(r.Settings, slices.Compare)
-	r.Settings = slices.CompactFunc(r.Settings, slices.Equal)
-	leading := r.Rank(nil, leaders)
+	leading := m.leading(h, processes)
 	scores := make([]float64, len(candidates))
 	for i, c := range candidates {
 		p := &processes[c.Program]
@@ -115,15 +106,21 @@ func (m *model) scores(h History, processes []process, candidates []Candidate) [
 	return scores
 }
 
-// bestOf returns the best setting measured for a program that has any.
-func (m *model) bestOf(h History, program int) (x []float64) {
-	best := math.Inf(-1)
-	for _, in := range h.Instances {
-		if in.Program == program && in.label() > best {
-			x, best = in.X, in.label()
+// leading returns the first suggestions among the settings that have gained,
+// and the closest rivals of the very first.
+func (m *model) leading(h History, processes []process) []heuristic.Suggestion {
+	r := heuristic.Ranker{Axes: m.axes}
+	for i := range processes {
+		if p := &processes[i]; len(p.gains) > 0 {
+			r.Programs = append(r.Programs, p.Profile)
 		}
 	}
-	return x
+	m.shortlist(&r, h, nil)
+	ranked := r.Rank(nil, len(r.Settings))
+	if len(ranked) > leaders {
+		slices.SortStableFunc(ranked[leaders:], func(a, b heuristic.Suggestion) int { return cmp.Compare(b.Gain, a.Gain) })
+	}
+	return ranked[:min(2*leaders, len(ranked))]
 }
 
 // costs returns the seconds that an instance of each program is taken to cost.
