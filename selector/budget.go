@@ -108,9 +108,13 @@ func (s *Selector) minimiseTests() int {
 	return min(max(2*changes-2, 0), 40)
 }
 
+// testPrice guesses at one test of minimising.
+func (s *Selector) testPrice() price {
+	return s.buildPrice().plus(s.spread(s.pass(s.ledger.Leader()).times(2), 4, mostAtOnce[events.PhaseMinimise]))
+}
+
 func (s *Selector) minimiseReserve() price {
-	test := s.buildPrice().plus(s.spread(s.pass(s.ledger.Leader()).times(2), 4, mostAtOnce[events.PhaseMinimise]))
-	return test.times(float64(s.minimiseTests())).atMost(s.total().times(0.22))
+	return s.testPrice().times(float64(s.minimiseTests())).atMost(s.total().times(0.22))
 }
 
 // spare is what the search may still spend.

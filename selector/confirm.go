@@ -82,10 +82,32 @@ func (s *Selector) winners() []*finalist {
 		for _, trial := range s.contenders() {
 			winners = append(winners, s.newFinalist(trial))
 		}
-	} else if leader := s.ledger.Leader(); leader.Loss < s.ledger.Baseline().Loss-worthConfirming {
+	} else if leader := s.champion(); leader.Loss < s.ledger.Baseline().Loss-worthConfirming {
 		winners = append(winners, s.newFinalist(leader))
 	}
 	return winners
+}
+
+// champion returns the leader, unless the model's favourite is a better bet than
+// the baseline, or the leader has too many flags to minimise and a short trial comes close.
+func (s *Selector) champion() *events.Trial {
+	const short, near = 8, 0.06
+	leader := s.ledger.Leader()
+	if s.advice == nil {
+		return leader
+	}
+	if leader.Simplest.Changes > short && !s.minimiseReserve().covers(s.testPrice().times(float64(leader.Simplest.Changes))) {
+		// The ranking holds the baseline, so it has a short trial.
+		rival := s.ledger.Ranking[slices.IndexFunc(s.ledger.Ranking, func(t *events.Trial) bool { return t.Simplest.Changes <= short })]
+		if rival.Loss < leader.Loss+near {
+			leader = rival
+		}
+	}
+	favourite := s.trials[s.advice.Favourite.Key()]
+	if leader == s.ledger.Baseline() && favourite != nil && favourite.Resolved() && favourite.Subject.Status == events.OK {
+		return favourite.Subject
+	}
+	return leader
 }
 
 func (s *Selector) confirm(candidate *events.Trial) events.Body {

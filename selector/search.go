@@ -91,7 +91,7 @@ func (s *Selector) lookahead() int {
 // firstPasses is how many samples a new configuration gets. Most flags have small
 // effects, so among many it pays to take more where a build costs far more than a run.
 func (s *Selector) firstPasses() int {
-	const most, share = 4, 0.4
+	const most, share = 5, 0.5
 	baseline := s.ledger.Baseline()
 	if !s.ledger.ManyFlags || baseline == nil || s.ledger.Noise < sameWithin/2 {
 		return 1

@@ -65,7 +65,7 @@ func (m *Model) Favourite(x []float64) (favourite []float64, inputs []int) {
 }
 
 func (m *Model) winners(x []float64) ([]float64, []winner) {
-	const likely = 0.4
+	const likely = 0.3
 	var candidates, winners []winner
 	for j := range m.beliefs {
 		if b := &m.beliefs[j]; b.helps() > likely && b.tests > 0 && b.risk < 0.5 {

@@ -21,6 +21,8 @@ var slabs = [...]slab{smallGain: {-0.03, 0.02}, largeGain: {-0.25, 0.3}, smallHa
 const (
 	// The prior chances that a change does harm, and that a pair has an effect.
 	smallHarmChance, largeHarmChance, pairChance = 0.08, 0.03, 0.001
+	// largeShare is the share of gains that are large.
+	largeShare = 0.25
 	// layoutNoise is the loss by which programs differ for no lasting reason.
 	layoutNoise = 0.005
 	// misfit is the share of its distance from the best by which a loss may stray
@@ -82,9 +84,9 @@ func newRegression(changes []Change, activity []float64, observed []Observation,
 		r.settings = append(r.settings, rows)
 	}
 	for j, c := range changes {
-		gain := activity[j] * c.Promise / 2
+		gain := activity[j] * c.Promise
 		r.tests[j] = len(having[j])
-		r.addTerm(having[j], [...]float64{gain, gain, activity[j] * smallHarmChance, activity[j] * largeHarmChance})
+		r.addTerm(having[j], [...]float64{(1 - largeShare) * gain, largeShare * gain, activity[j] * smallHarmChance, activity[j] * largeHarmChance})
 	}
 	return r
 }
