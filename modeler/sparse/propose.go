@@ -119,7 +119,7 @@ func (m *Model) Design(x []float64) *Design {
 		b := &m.beliefs[j]
 		hope := b.hope
 		loads[j] = memberLoad + b.chances[largeGain] + b.chances[largeHarm] + (b.chances[smallGain]+b.chances[smallHarm])/4 + 2*b.risk
-		most[j] = 0.5 * (1 - b.chances[largeHarm]) * (1 - 0.7*b.chances[smallHarm]) * (1 - b.risk)
+		most[j] = 0.5 * math.Sqrt(b.activity) * (1 - b.chances[largeHarm]) * (1 - 0.7*b.chances[smallHarm]) * (1 - b.risk)
 		if incumbent := incumbents[m.Changes[j].Input]; incumbent == b {
 			continue
 		} else if incumbent != nil {

@@ -67,6 +67,8 @@ type belief struct {
 	hope float64
 	// risk is the chance that the change makes a build or a run fail.
 	risk float64
+	// activity is below 1 as far as builds have shown the change to be idle.
+	activity float64
 	// tests counts the observations that have the change.
 	tests int
 }
@@ -95,7 +97,7 @@ func Fit(space Space, observed []Observation, rng *rand.Rand) *Model {
 		b := &m.beliefs[j]
 		// What did nothing so far may yet help beside another change.
 		const secondChance = 0.02
-		b.risk, b.hope = risk, b.hope+secondChance*activity[j]*m.Changes[j].Promise/(4+float64(b.tests))
+		b.risk, b.activity, b.hope = risk, activity[j], b.hope+secondChance*activity[j]*m.Changes[j].Promise/(4+float64(b.tests))
 	}
 	return m
 }
