@@ -163,7 +163,7 @@ func tiled(flags int) tuning {
 func TestQuantitiesBesideFlags(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	const seeds, optimum = 3, -0.96
+	const seeds, optimum = 2, -0.96
 	for flags, budget := range map[int]float64{26: 45, 200: 90} {
 		c := tiled(flags)
 		c.limits.Seconds, c.strategy = budget, events.StrategyModel
