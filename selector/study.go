@@ -41,7 +41,9 @@ type Study struct {
 
 // A tally counts the cases that have begun, and what they have cost.
 type tally struct {
-	cases, tests         int
+	cases, tests int
+	// purchases counts returns to a case too.
+	purchases            int
 	seconds, testSeconds float64
 }
 
@@ -63,9 +65,14 @@ func (s *Study) Fold(e events.Event) error {
 		s.demanding = true
 	case *events.Shortlist:
 		s.demanding, s.noneLeft[body.Test] = false, len(body.Configs) == 0
+		for _, config := range body.Configs {
+			if !slices.Contains(s.book.Queue, s.book.CaseAt(config)) {
+				s.now.purchases++
+			}
+		}
 	case *events.Request:
 		if s.now.cases < len(s.book.Cases) {
-			if s.now.cases++; s.book.CaseOf(body.Trial).Test {
+			if s.now.cases, s.now.purchases = s.now.cases+1, s.now.purchases+1; s.book.CaseOf(body.Trial).Test {
 				s.now.tests++
 			}
 		}
@@ -157,7 +164,7 @@ func (s *Study) judge() (seems, sure bool) {
 }
 
 func (s *Study) demand() *events.Demand {
-	trained, subject, strategy := s.now.cases-s.now.tests, s.book.Experiment.Study.Subject(), s.book.Settings.Strategy
+	subject, strategy := s.book.Experiment.Study.Subject(), s.book.Settings.Strategy
 	const mostValues = 50_000 // keeps a shortlist within an event
 	room, most := s.lab.width()-len(s.book.Unsettled), min(s.allowance(), mostValues/len(s.book.Space.Params), 1000)
 	if s.needsTests() {
@@ -169,12 +176,12 @@ func (s *Study) demand() *events.Demand {
 	switch published := strategy != events.StrategyModel && strategy != events.StrategyRandom; {
 	case published && subject == events.RunTime:
 		perCase = 1250
-	case published:
-		perCase = 100
+	case published && subject == events.Choice:
+		perCase = 200
 	case subject == events.RunTime:
 		perCase = 10
 	}
-	return &events.Demand{Count: min(max(room, trained/perCase), most)}
+	return &events.Demand{Count: min(max(room, (s.now.purchases-s.now.tests)/perCase), most)}
 }
 
 func (s *Study) needsTests() bool {
@@ -200,11 +207,7 @@ func (s *Study) reviewIsDue() bool {
 	} else if s.book.Live() && s.now.seconds < max(fewestSeconds, growth*s.reviewed.seconds) {
 		return false
 	}
-	if s.book.Settings.Strategy == events.StrategySequential || s.book.Experiment.Study.Subject() == events.Speedups {
-		// These spend on cases that they have already.
-		return s.now.cases >= fewestCases && s.now.seconds >= growth*s.reviewed.seconds
-	}
-	return s.now.cases >= fewestCases && float64(s.now.cases) >= growth*float64(s.reviewed.cases)
+	return s.now.cases >= fewestCases && float64(s.now.purchases) >= growth*float64(s.reviewed.purchases)
 }
 
 func (s *Study) conclude() events.Body {

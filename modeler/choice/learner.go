@@ -24,6 +24,13 @@ var (
 
 // Fit distils the model's forecasts, and the examples themselves.
 func (r *regression) Fit(examples []Example, unlabelled [][]float64, rng *rand.Rand) heuristic.Tree {
+	if covers(examples, unlabelled) {
+		lessons := make([]lesson, len(examples))
+		for i := range examples {
+			lessons[i] = lesson{examples[i].X, examples[i].costs()}
+		}
+		return distil(r.axes, lessons, r.Preferred)
+	}
 	m := newModel(r.Problem, r.axes, examples, fitting, rng)
 	if len(unlabelled) == 0 {
 		unlabelled = thin(inputsOf(examples), fitting.capacity)
@@ -46,6 +53,14 @@ func (r *regression) Fit(examples []Example, unlabelled [][]float64, rng *rand.R
 		}
 	}
 	return distil(r.axes, lessons, r.Preferred)
+}
+
+// covers reports whether every input is an example. Nothing is then left to
+// forecast, and smoothing could only undo what was measured.
+func covers(examples []Example, inputs [][]float64) bool {
+	return len(inputs) > 0 && len(inputs) <= len(examples) && !slices.ContainsFunc(inputs, func(x []float64) bool {
+		return !slices.ContainsFunc(examples, func(e Example) bool { return slices.Equal(e.X, x) })
+	})
 }
 
 // The cost of choosing a variant is about 1 where it is surely not the best,

@@ -208,6 +208,9 @@ type Profile struct {
 	Relevance []float64 `msgpack:"relevance"` // of each input
 	Points    [][]byte  `msgpack:"points"`
 	Weights   []float64 `msgpack:"weights"` // of the Points
+	// Nugget is the variance that no neighbour explains. Most of it is real, as a
+	// flag changes the code, so a measured point keeps its own gain.
+	Nugget float64 `msgpack:"nugget"`
 }
 
 // Kernel returns a constant plus the Matérn 3/2 correlation of two points, and
@@ -226,6 +229,9 @@ func (p *Profile) Kernel(axes Axes, u, v []byte) (value, slope float64) {
 func (p *Profile) Gain(axes Axes, point []byte) (gain float64) {
 	for i, known := range p.Points {
 		k, _ := p.Kernel(axes, point, known)
+		if slices.Equal(point, known) {
+			k += p.Nugget
+		}
 		gain += p.Weights[i] * k
 	}
 	return gain

@@ -18,7 +18,7 @@ type dialect struct {
 	// declare takes a name and a number, and equalText a name and quoted text.
 	declare, equalText  string
 	and, or, not, never string
-	exp, log, isRound       string
+	exp, log, isRound   string
 	truths              [2]string
 	// reserved lists the names that an argument cannot have.
 	reserved string

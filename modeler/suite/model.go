@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"hone/modeler/heuristic"
-	"hone/modeler/stats"
 )
 
 // model learns each program's gains with a Gaussian process, and uses a few
@@ -28,11 +27,11 @@ const (
 	leaders = 5
 )
 
-// counters returns those to buy: what one run reads, but three to eight. They
+// counters returns those to buy: what one run reads, but at least three. They
 // are spread over the list, where neighbours tend to be alike.
 func (m *model) counters(h History) (chosen []int) {
 	supported := m.supported(h)
-	n := min(max(m.PerRun, 3), 8, len(supported))
+	n := min(max(m.PerRun, 3), len(supported))
 	for i := range n {
 		at, _ := slices.BinarySearch(supported, (2*i+1)*m.Counters/(2*n))
 		for slices.Contains(chosen, supported[at%len(supported)]) {
@@ -165,54 +164,5 @@ func (m *model) Fit(h History, settings [][]float64, _ *rand.Rand) heuristic.Ran
 		}
 	}
 	m.shortlist(&r, h, settings)
-	r.Reach = reach(r)
-	return r
-}
-
-// spread returns the mean distance of values from their median.
-func spread(values []float64) (mean float64) {
-	median := stats.Median(values)
-	for _, v := range values {
-		mean += math.Abs(v-median) / float64(len(values))
-	}
-	return mean
-}
-
-// reach returns how far resemblance is to be trusted. The least only
-// recognises a program of the suite. More is taken if it gives clearly better
-// first suggestions when each program is left out in turn: by two standard errors.
-func reach(r heuristic.Ranker) float64 {
-	best, most := 1e-3, 0.0
-	if len(r.Programs) < 4 || len(r.Settings) == 0 {
-		return best
-	}
-	gains := make([][]float64, len(r.Programs))
-	for p := range gains {
-		for _, x := range r.Settings {
-			gains[p] = append(gains[p], r.Programs[p].Gain(r.Axes, r.Axes.Place(x)))
-		}
-	}
-	outcomes := func(reach float64) (first []float64) {
-		r.Reach = reach
-		for p := range gains {
-			expected := make([]float64, len(r.Settings))
-			for q, share := range r.Shares(r.Programs[p].Readings, p) {
-				floats.AddScaled(expected, share, gains[q])
-			}
-			first = append(first, gains[p][floats.MaxIdx(expected)])
-		}
-		return first
-	}
-	plain, n := outcomes(best), float64(len(gains))
-	for _, reach := range []float64{0.3, 1, 3} {
-		var sum, squares float64
-		for p, gain := range outcomes(reach) {
-			sum += gain - plain[p]
-			squares += (gain - plain[p]) * (gain - plain[p])
-		}
-		if sure := sum/n - 2*math.Sqrt(max(squares-sum*sum/n, 0)/(n*(n-1))); sure > most {
-			best, most = reach, sure
-		}
-	}
-	return best
+	return trustResemblance(r)
 }

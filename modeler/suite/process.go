@@ -86,12 +86,12 @@ func (p *process) condition() {
 		p.Relevance[k] = math.Exp(p.logs[k])
 	}
 	p.variance, p.noise = math.Exp(p.logs[d]), math.Exp(p.logs[d+1])
-	p.factor = linear.NewTriangle(len(p.Points))
+	p.factor, p.Nugget = linear.NewTriangle(len(p.Points)), p.noise/p.variance
 	for i, row := range p.factor {
 		for j := range row {
 			row[j], _ = p.Kernel(p.axes, p.Points[i], p.Points[j])
 		}
-		row[i] += p.noise / p.variance
+		row[i] += p.Nugget
 		p.factor.FactorRow(i)
 	}
 	p.Weights = p.factor.Solve(p.gains)

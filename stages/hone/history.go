@@ -134,13 +134,14 @@ func describeRun(run project.Run, busy bool) string {
 	}
 	result := summary.Result()
 	outcome := string(result.Verdict)
-	if result.Verdict == events.Better {
+	switch job := summary.Settings.Job; {
+	case result.Verdict == events.Better:
 		outcome += " " + describeSpeedup(*result.Speedup)
-	} else if summary.Settings.Job == events.JobRecord {
+	case job == events.JobRecord:
 		outcome = "recording"
-	} else if summary.Settings.Job == events.JobSuggest {
+	case job == events.JobSuggest:
 		outcome = "suggestions"
-	} else if summary.Settings.Job == events.JobLearn && result.Verdict != events.Failed {
+	case job == events.JobLearn && result.Verdict != events.Failed:
 		outcome = "heuristic: " + string(summary.Experiment.Study.Subject())
 	}
 	return fmt.Sprintf("%s\t%s\t%d\t%d\t%s", result.Started.Local().Format(time.DateTime), state, result.Evaluations, result.Samples, outcome)

@@ -40,7 +40,7 @@ func island() string {
 	}
 	for cell := range 1600 {
 		n, m := float64(1+cell%40), float64(1+cell/40)
-		for device, value := range []float64{40 + n + m, (70 + (n+m)/2) * (1 - 0.45*math.Exp(-(math.Pow(n-10, 2)+math.Pow(m-20, 2))/60))} {
+		for device, value := range []float64{40 + n + m, (70 + (n+m)/2) * (1 - 0.45*math.Exp(-((n-10)*(n-10)+(m-20)*(m-20))/60))} {
 			table += fmt.Sprintf("\n%v,%v,%s", n, m, []string{"serial", "gpu"}[device])
 			for range 10 {
 				table += fmt.Sprintf(",%.4g", value*math.Exp(0.01*rng.NormFloat64()))
