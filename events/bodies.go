@@ -25,6 +25,8 @@ type Hint struct {
 	Config space.Config `msgpack:"config"`
 	Loss   float64      `msgpack:"loss"`
 	Failed bool         `msgpack:"failed,omitempty"`
+	// First marks a suggestion, which is tried before anything that the model picks.
+	First bool `msgpack:"first,omitempty"`
 }
 
 // Session marks the start or the resumption of work on a run.

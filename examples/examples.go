@@ -11,10 +11,10 @@ import (
 	"testing/fstest"
 )
 
-// Files has a folder for each of Names, one for Starter, and one of common headers.
+// files has a folder for each of Names, one for Starter, and one of common headers.
 //
 //go:embed */hone.toml */*.c */*.h */*.sh
-var Files embed.FS
+var files embed.FS
 
 // Starter is the folder of the experiment that a user fills in.
 const Starter = "starter"
@@ -36,12 +36,12 @@ func Open(name string) (fs.FS, error) {
 	}
 	flat := fstest.MapFS{}
 	for _, folder := range folders {
-		entries, err := Files.ReadDir(folder)
+		entries, err := files.ReadDir(folder)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
-			data, err := Files.ReadFile(path.Join(folder, entry.Name()))
+			data, err := files.ReadFile(path.Join(folder, entry.Name()))
 			if err != nil {
 				return nil, err
 			}

@@ -75,6 +75,15 @@ func (m *Modeler) Decide() events.Body {
 	case m.ledger.Settings.Strategy == events.StrategyRandom:
 		return &events.Shortlist{Configs: m.atRandom(m.pool.Count, rng)}
 	}
+	var suggested []space.Config
+	for _, hint := range m.ledger.Hints {
+		if hint.First && !m.taken[hint.Config.Key()] && len(suggested) < m.pool.Count {
+			suggested = append(suggested, hint.Config)
+		}
+	}
+	if len(suggested) > 0 {
+		return &events.Shortlist{Configs: suggested}
+	}
 	return m.rank(rng)
 }
 

@@ -89,7 +89,7 @@ func (a *Advice) Hints(target *space.Space) ([]events.Hint, error) {
 		}
 		repeated := func(hint events.Hint) bool { return slices.Equal(hint.Config, config) }
 		if target.Admit(config) && !slices.Equal(config, target.Baseline()) && !slices.ContainsFunc(hints, repeated) {
-			hints = append(hints, events.Hint{Config: config, Loss: -math.Log(suggestion.Speedup)})
+			hints = append(hints, events.Hint{Config: config, Loss: -math.Log(suggestion.Speedup), First: true})
 		}
 	}
 	if len(hints) == 0 {

@@ -9,6 +9,9 @@ import (
 	"hone/runner/shell"
 )
 
+// enoughBuilds is how many must come out alike before that is taken for a fault.
+const enoughBuilds = 8
+
 // symptoms gathers the signs that an experiment itself is at fault, in which
 // case no result of it could be trusted.
 type symptoms struct {
@@ -100,7 +103,7 @@ func (y *symptoms) fatal(ledger *events.Ledger) string {
 		return y.baselineFault
 	case y.wrong >= 8+y.right && y.wrong >= 3*y.right:
 		return y.mismatchReason(ledger)
-	case !y.differs && y.varied >= 8 && y.triedEnough(ledger):
+	case !y.differs && y.varied >= enoughBuilds && y.triedEnough(ledger):
 		return y.ignoredReason(ledger)
 	}
 	return ""
@@ -111,6 +114,8 @@ func (y *symptoms) final(ledger *events.Ledger) string {
 	switch {
 	case y.wrong >= 3 && y.right == 0:
 		return y.mismatchReason(ledger)
+	case !y.differs && y.varied > 0 && ledger.ManyFlags && y.varied < enoughBuilds:
+		return y.ignoredReason(ledger) + "\n  So few builds may also have met only flags that do nothing here; then raise --budget or --evaluations."
 	case !y.differs && y.varied > 0:
 		return y.ignoredReason(ledger)
 	}

@@ -23,6 +23,8 @@ type progress struct {
 	began    time.Time
 	drawn    time.Time
 	phase    events.Phase
+	// model is the latest, in a run that learns.
+	model *events.Model
 }
 
 func newProgress(a *app) *progress {
@@ -37,7 +39,9 @@ func (p *progress) observe(e events.Event) error {
 	if err := p.Fold(e); err != nil || e.Time < p.began.UnixNano() {
 		return err
 	}
-	switch e.Body.(type) {
+	switch body := e.Body.(type) {
+	case *events.Model:
+		p.model = body
 	case *events.Session, *events.Built, *events.Estimate:
 	default:
 		return nil
@@ -46,7 +50,7 @@ func (p *progress) observe(e events.Event) error {
 	if p.terminal != nil {
 		interval = 100 * time.Millisecond
 	}
-	if time.Since(p.drawn) >= interval || p.Phase != p.phase {
+	if time.Since(p.drawn) >= interval || p.Phase != p.phase && (p.Settings.Job != events.JobLearn || p.phase == events.PhaseBaseline) {
 		p.drawn, p.phase = time.Now(), p.Phase
 		p.draw(p.line())
 	}
@@ -66,7 +70,10 @@ func (p *progress) line() string {
 	if budget := p.Session.Limits.Seconds; budget > 0 {
 		parts = append(parts, wholeSeconds(max(budget-p.Active, 0))+" left")
 	}
-	if leader := p.Leader(); leader != nil && p.Baseline().Status == events.OK {
+	if p.model != nil && len(p.model.Quality) > 0 {
+		first := p.model.Quality[0]
+		parts = append(parts, fmt.Sprintf("%s %s so far", first.Name, describeMeasure(first.Name, first.Value, p.Experiment.Run.Objective.Unit())))
+	} else if leader := p.Leader(); leader != nil && p.Baseline().Status == events.OK && p.Experiment.Study == nil {
 		parts = append(parts, fmt.Sprintf("best so far %.2fx (%s)", p.ApparentSpeedup(leader), p.Describe(leader)))
 	}
 	return strings.Join(parts, ", ")

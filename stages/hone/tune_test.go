@@ -33,7 +33,7 @@ func TestExamplesRun(t *testing.T) {
 func TestStarterFitsAPlainProgram(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "main.c", "#include <stdio.h>\nint main(void) { puts(\"42\"); }")
-	f.expect(exitDone, "init")
+	f.expect(exitDone, "init", "--example", "starter")
 	if result := f.tune("--evaluations", "4"); result.Builds < 3 {
 		t.Errorf("got %+v", result)
 	}
