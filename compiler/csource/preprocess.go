@@ -1,0 +1,162 @@
+package csource
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// LineDirective returns the line that makes a compiler count the next one as the given line of a file.
+func LineDirective(line int, file string) string {
+	return fmt.Sprintf("#line %d %s\n", line, Quote(file))
+}
+
+// Quote writes text as a string literal of C.
+func Quote(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "??", `?\?`).Replace(text) + `"`
+}
+
+// preprocess runs the compiler's preprocessor on text, as if it were the named file.
+func preprocess(ctx context.Context, name, text string, compiler []string) (string, error) {
+	// A folder of its own keeps #include "..." from finding strangers.
+	dir, err := os.MkdirTemp("", "hone-source-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	path := filepath.Join(dir, "hone-input.c")
+	if err := os.WriteFile(path, []byte(LineDirective(1, name)+text+"\n"), 0o600); err != nil {
+		return "", err
+	}
+	args := slices.Concat(compiler[1:], []string{"-E", "-dD", "-w", "-iquote", filepath.Dir(name), path})
+	command := exec.CommandContext(ctx, compiler[0], args...)
+	var complaints bytes.Buffer
+	command.Stderr = &complaints
+	output, err := command.Output()
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.As(err, new(*exec.ExitError)):
+		return "", &Error{Position{File: name}, "the preprocessor failed; give hone the compiler's -I and -D options\n" + strings.TrimSpace(complaints.String())}
+	case err != nil:
+		return "", fmt.Errorf("run the C preprocessor: %w; set CC to a C compiler", err)
+	}
+	return string(output), nil
+}
+
+// An origin tells where a line of the preprocessed text comes from.
+type origin struct {
+	Position
+	offset int
+	system bool // it is a system header's line, or its macro's
+}
+
+// A definition is a #define or #undef.
+type definition struct {
+	offset int
+	body   string // all that follows the name
+	undone bool
+}
+
+// absorb takes the directives out of the preprocessor's output, and keeps what they say.
+func (f *File) absorb(output string) {
+	var text strings.Builder
+	var at origin
+	for line := range strings.Lines(output) {
+		at.offset = text.Len()
+		directive, isDirective := strings.CutPrefix(strings.TrimSpace(line), "#")
+		word, rest, _ := strings.Cut(strings.TrimSpace(directive), " ")
+		switch {
+		case !isDirective && directive != "":
+			f.origins = append(f.origins, at)
+			text.WriteString(line)
+		case word == "pragma":
+			f.Pragmas = append(f.Pragmas, Pragma{at.Position, at.offset, strings.TrimSpace(rest)})
+		case word == "define" || word == "undef":
+			end := strings.IndexAny(rest+" ", " (")
+			f.macros[rest[:end]] = append(f.macros[rest[:end]], definition{at.offset, rest[end:], word == "undef"})
+		case word != "" && isDigit(word[0]):
+			at.Line, _ = strconv.Atoi(word)
+			end := strings.LastIndexByte(rest, '"') + 1
+			if at.File, _ = strconv.Unquote(rest[:end]); at.File == "" {
+				at.File = rest[:end]
+			}
+			at.system = strings.Contains(rest[end:], "3")
+			continue
+		}
+		at.Line++
+	}
+	f.Text = text.String()
+}
+
+// Expands reports whether the preprocessor would replace a name at an offset,
+// were it to see the text again. Only a macro that mentions itself leaves one.
+func (f *File) Expands(name string, offset int, called bool) bool {
+	for _, d := range slices.Backward(f.macros[name]) {
+		if d.offset <= offset {
+			return !d.undone && strings.TrimSpace(d.body) != name && (called || !strings.HasPrefix(d.body, "("))
+		}
+	}
+	return false
+}
+
+// pruned blanks the functions of system headers that the user's code does not
+// name, and the bodies of the others. They are most of the text, and the part
+// that is fullest of one compiler's extensions.
+func (f *File) pruned() string {
+	tokens := Lex(f.Text)
+	named := map[string]bool{}
+	for _, t := range tokens {
+		if o := f.origin(t.From); t.IsWord() && (!o.system || o.File == f.Name) {
+			named[t.Text] = true
+		}
+	}
+	text := []byte(f.Text)
+	blank := func(from, to int) {
+		for i := tokens[from].From; i < tokens[to].To; i++ {
+			if text[i] != '\n' {
+				text[i] = ' '
+			}
+		}
+	}
+	start, function, isType := 0, "", false
+	for i := 0; i < len(tokens); i++ {
+		last := i
+		switch word := tokens[i].Text; word {
+		case "typedef":
+			isType = true
+			continue
+		case "(", "[", "{":
+			if last = Closing(tokens, i); last == len(tokens) {
+				return string(text)
+			}
+			if word == "(" && function == "" && i > 0 && tokens[i+1].Text != "*" && tokens[i+1].Text != "(" && tokens[i-1].IsWord() {
+				function = tokens[i-1].Text
+			}
+			if word != "{" || function == "" || tokens[i-1].Text != ")" {
+				i = last
+				continue
+			}
+		case ";":
+		default:
+			continue
+		}
+		if o := f.origin(tokens[start].From); o.system && o.File != f.Name && function != "" && !isType {
+			if !named[function] {
+				blank(start, last)
+			} else {
+				blank(i, last)
+				text[tokens[i].From] = ';'
+			}
+		}
+		i, start, function, isType = last, last+1, "", false
+	}
+	return string(text)
+}
