@@ -63,6 +63,7 @@ type Function struct {
 
 // builtins declares what compilers know without a header.
 const builtins = `int __predefined_declarator;
+extern const char __FUNCTION__[], __PRETTY_FUNCTION__[];
 typedef void *__builtin_va_list;
 typedef unsigned long __predefined_size_t;
 typedef int __predefined_wchar_t;
@@ -97,7 +98,8 @@ func Parse(ctx context.Context, name, text string, compiler []string) (*File, er
 			line, _ := strconv.Atoi(match[1])
 			return nil, &Error{f.origins[min(line, len(f.origins))-1].Position, "cannot parse this C: " + match[2]}
 		}
-		return nil, &Error{Position{File: name}, "cannot parse this C: " + err.Error()}
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		return nil, &Error{Position{File: name}, "cannot parse this C: " + first}
 	}
 	c := converter{file: f, vars: map[any]*Var{}}
 	for unit := tree.TranslationUnit; unit != nil; unit = unit.TranslationUnit {

@@ -97,66 +97,16 @@ func (f *File) absorb(output string) {
 }
 
 // Expands reports whether the preprocessor would replace a name at an offset,
-// were it to see the text again. Only a macro that mentions itself leaves one.
+// were it to see the text again, as with a macro that mentions itself. That
+// includes the built-ins that take types, which the parser reads as macros.
 func (f *File) Expands(name string, offset int, called bool) bool {
+	if strings.Contains(builtins, "#define "+name+"(") {
+		return true
+	}
 	for _, d := range slices.Backward(f.macros[name]) {
 		if d.offset <= offset {
 			return !d.undone && strings.TrimSpace(d.body) != name && (called || !strings.HasPrefix(d.body, "("))
 		}
 	}
 	return false
-}
-
-// pruned blanks the functions of system headers that the user's code does not
-// name, and the bodies of the others. They are most of the text, and the part
-// that is fullest of one compiler's extensions.
-func (f *File) pruned() string {
-	tokens := Lex(f.Text)
-	named := map[string]bool{}
-	for _, t := range tokens {
-		if o := f.origin(t.From); t.IsWord() && (!o.system || o.File == f.Name) {
-			named[t.Text] = true
-		}
-	}
-	text := []byte(f.Text)
-	blank := func(from, to int) {
-		for i := tokens[from].From; i < tokens[to].To; i++ {
-			if text[i] != '\n' {
-				text[i] = ' '
-			}
-		}
-	}
-	start, function, isType := 0, "", false
-	for i := 0; i < len(tokens); i++ {
-		last := i
-		switch word := tokens[i].Text; word {
-		case "typedef":
-			isType = true
-			continue
-		case "(", "[", "{":
-			if last = Closing(tokens, i); last == len(tokens) {
-				return string(text)
-			}
-			if word == "(" && function == "" && i > 0 && tokens[i+1].Text != "*" && tokens[i+1].Text != "(" && tokens[i-1].IsWord() {
-				function = tokens[i-1].Text
-			}
-			if word != "{" || function == "" || tokens[i-1].Text != ")" {
-				i = last
-				continue
-			}
-		case ";":
-		default:
-			continue
-		}
-		if o := f.origin(tokens[start].From); o.system && o.File != f.Name && function != "" && !isType {
-			if !named[function] {
-				blank(start, last)
-			} else {
-				blank(i, last)
-				text[tokens[i].From] = ';'
-			}
-		}
-		i, start, function, isType = last, last+1, "", false
-	}
-	return string(text)
 }

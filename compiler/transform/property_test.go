@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"hone/compiler/csource"
 )
@@ -46,7 +48,9 @@ func execute(t *testing.T, source string, options ...string) string {
 	if err != nil {
 		t.Fatalf("%v\n%.3000s", err, complaints)
 	}
-	command := exec.Command(program)
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second) // a wrong bound may never end
+	defer cancel()
+	command := exec.CommandContext(ctx, program)
 	command.Env = append(os.Environ(), "OMP_WAIT_POLICY=passive")
 	output, err := command.CombinedOutput()
 	if err != nil {

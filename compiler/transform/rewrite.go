@@ -69,7 +69,7 @@ func (j *job) checkMacros(w *writer) {
 		}
 		name, _, _ := strings.Cut(u.text, "(")
 		w.WriteString(csource.LineDirective(u.line, j.file.Name))
-		w.linef(`__extension__ _Static_assert(!__builtin_strcmp(HONE_TEXT(%s), %s), "%s differs from what hone transform saw: give it the same compiler and -D options");`,
+		w.linef(`__extension__ _Static_assert(!__builtin_strcmp(HONE_TEXT(%s), %s), "%s differs from what hone transform saw: give it the same compiler and options");`,
 			u.text, expansion, csource.Lex(name)[0].Text)
 	}
 }

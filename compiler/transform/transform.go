@@ -206,7 +206,7 @@ func (j *job) checkText() error {
 	tokens := csource.Lex(j.file.Source(j.root))
 	for i, t := range tokens {
 		if t.IsWord() && j.file.Expands(t.Text, j.root.From, i+1 < len(tokens) && tokens[i+1].Text == "(") {
-			return j.errorf(j.loop[0].Line, "the macro %s expands to text that mentions it", t.Text)
+			return j.errorf(j.loop[0].Line, "the nest cannot be copied, because %s would be expanded a second time", t.Text)
 		}
 	}
 	return nil
