@@ -63,9 +63,10 @@ func scan(text string, at int) (end int, blank bool) {
 		return at, true
 	case c == '"' || c == '\'':
 		for end = at + 1; end < len(text) && text[end] != '\n'; end++ {
-			if text[end] == c {
+			switch text[end] {
+			case c:
 				return end + 1, false
-			} else if text[end] == '\\' {
+			case '\\':
 				end += max(1, splice(text[end:])-1)
 			}
 		}

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { N = 1000, STEPS = 30 };
+enum { N = 1000, STEPS = 50 };
 static double A[N][N], p[N], q[N], r[N], s[N];
 
 __attribute__((noinline)) static void kernel(void) {

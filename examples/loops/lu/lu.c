@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { N = 650 };
+enum { N = 550 };
 static double A[N][N];
 
 __attribute__((noinline)) static void kernel(void) {

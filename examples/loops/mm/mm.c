@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { N = 400 };
+enum { N = 500 };
 static double A[N][N], B[N][N], C[N][N];
 
 __attribute__((noinline)) static void kernel(void) {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { N = 1000, STEPS = 20 };
+enum { N = 1000, STEPS = 35 };
 static double A[N][N], u[N], v[N], x[N], y[N];
 
 __attribute__((noinline)) static void kernel(void) {
