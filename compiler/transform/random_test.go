@@ -29,8 +29,8 @@ func kernel(random *rand.Rand, number int) string {
 	nest := a.loop(nil, nil, 1+(a.IntN(5)+1)/2, kind)
 	pragmas := []string{"#pragma hone " + a.clauses() + "\n"}
 	after := "out[0] = i; out[1] = j; out[2] = k;"
-	if a.shared {
-		pragmas = slices.Insert(pragmas, a.IntN(2), "#pragma omp parallel for num_threads(2) default(none) private(j, k, t) shared(n, m, A, B, C, D, F, V)\n")
+	if a.shared { // but by one thread when A and B overlap, or the original would race
+		pragmas = slices.Insert(pragmas, a.IntN(2), "#pragma omp parallel for if (A + 1 != B) num_threads(2) default(none) private(j, k, t) shared(n, m, A, B, C, D, F, V)\n")
 		after = ""
 	}
 	return fmt.Sprintf("KERNEL(%d) {\n%s i = 77, j = 78, k = 79; unsigned t;\n%s%s%s\n}\n", number, kind, strings.Join(pragmas, ""), nest, after)

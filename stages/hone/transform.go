@@ -55,7 +55,8 @@ preprocessed by $CC, or cc, so give the -I and -D options that the build has.`,
 				return badInput{err}
 			} else if err != nil {
 				return err
-			} else if pragmas == 0 {
+			}
+			if pragmas == 0 {
 				a.sayf("hone: %s has no #pragma hone line, so it is copied as it is", input)
 			}
 			if output == "" {
