@@ -95,7 +95,7 @@ func uses(command string, params []space.Param) (tools, settings []string, err e
 			settings = append(settings, assignment)
 		}
 	}
-	env := shell.Environment(os.Environ(), "/", events.Assignments(space.Variables(params, space.Defaults(params))))
+	env := shell.Environment(buildEnvironment(), "/", events.Assignments(space.Variables(params, space.Defaults(params))))
 	return append(tools, script.Programs(env)...), settings, nil
 }
 
@@ -106,13 +106,17 @@ func Version(ctx context.Context) string {
 	return line
 }
 
-// buildEnvironment fixes the date that compilers see, so that __TIME__ does
-// not make equal builds differ.
+// buildEnvironment fixes the date that compilers see, so that __TIME__ does not
+// make equal builds differ, and names this program, which need not be on the path.
 func buildEnvironment() []string {
-	if os.Getenv("SOURCE_DATE_EPOCH") != "" {
-		return os.Environ()
+	env := os.Environ()
+	if os.Getenv("SOURCE_DATE_EPOCH") == "" {
+		env = append(env, "SOURCE_DATE_EPOCH=946684800")
 	}
-	return append(os.Environ(), "SOURCE_DATE_EPOCH=946684800")
+	if self, err := os.Executable(); err == nil && os.Getenv(events.SelfVariable) == "" {
+		env = append(env, events.SelfVariable+"="+self)
+	}
+	return env
 }
 
 // lastingEnvironment lists the variables that a build might depend on. A

@@ -54,6 +54,9 @@ func (f HostFilter) AdmitsCPU(cpu string) bool {
 	return strings.Contains(strings.ToLower(cpu), strings.ToLower(f.CPU))
 }
 
+// SelfVariable holds, in a build, the path of the hone that runs it.
+const SelfVariable = "HONE"
+
 // A BuildStep turns a configuration into files. Without a command there is no
 // build.
 type BuildStep struct {

@@ -82,7 +82,7 @@ func (l *Ledger) fold(body Body) error {
 		if b.Trial != len(l.Trials) || len(b.Config) != len(l.Experiment.Space.Params) {
 			return errOutOfPlace
 		}
-		trial := &Trial{ID: b.Trial, Config: b.Config}
+		trial := &Trial{ID: b.Trial, Config: b.Config, Workload: l.Experiment.Workload(b.Config).Key()}
 		trial.Simplest = trial
 		for i, value := range b.Config {
 			if value != l.Experiment.Space.Params[i].Default {

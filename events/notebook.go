@@ -203,10 +203,9 @@ func (n *Notebook) foldRequest(request *Request) error {
 
 func (n *Notebook) foldSample(sample *Sample) {
 	if sample.Reading != nil {
-		config := n.Trials[sample.Trial].Config
-		profile := n.Profile(config)
-		profile.Add(sample.Reading)
-		n.profiles[n.Experiment.Workload(config).Key()] = profile
+		trial := n.Trials[sample.Trial]
+		n.profiles[trial.Workload] = n.Profile(trial.Config)
+		n.profiles[trial.Workload].Add(sample.Reading)
 	}
 	done := n.Completed
 	if done == nil || done.Round.Phase == PhaseCount || done.Round.Phase == PhaseCalibrate {
@@ -279,13 +278,13 @@ func (n *Notebook) visit(c *Case) {
 // some trials. In a study those are the ones on their workloads, and on the
 // first, whose several runs show what varies.
 func (l *Ledger) ReferencesFor(trials []*Trial) []*Sample {
-	experiment, wanted := &l.Experiment, map[string]bool{}
+	wanted := map[string]bool{}
 	for _, trial := range trials {
-		wanted[experiment.Workload(trial.Config).Key()] = true
+		wanted[trial.Workload] = true
 	}
 	var references []*Sample
 	for _, sample := range l.References {
-		if sample.Trial == l.References[0].Trial || wanted[experiment.Workload(l.Trials[sample.Trial].Config).Key()] {
+		if sample.Trial == l.References[0].Trial || wanted[l.Trials[sample.Trial].Workload] {
 			references = append(references, sample)
 		}
 	}

@@ -6,6 +6,8 @@ import "hone/events/space"
 type Trial struct {
 	ID     int
 	Config space.Config
+	// Workload is the key of its inputs in a study, and otherwise empty.
+	Workload string
 	// Built is nil until the build ends, and for good when there is no build.
 	Built *Built
 	// Subject is the trial whose samples stand for this one: itself, or an

@@ -13,17 +13,23 @@ import (
 
 // files has a folder for each of Names, one for Starter, and one of common headers.
 //
-//go:embed */hone.toml */*.c */*.h */*.sh
+//go:embed */hone.toml */*.c */*.h */*.sh loops/*/hone.toml loops/*/*.c
 var files embed.FS
 
 // Starter is the folder of the experiment that a user fills in.
 const Starter = "starter"
 
 // Names lists the examples that run as they are.
-var Names = slices.Concat([]string{"matmul", "sort"}, choices, []string{"suite"})
+var Names = slices.Concat([]string{"matmul", "sort"}, choices, []string{"suite"}, loops())
 
 // choices lists the examples that choose a device, and need the common headers.
 var choices = []string{"heat", "product", "path", "srad"}
+
+// loops lists the kernels whose loops are transformed, each as loops/NAME.
+func loops() []string {
+	names, _ := fs.Glob(files, "loops/*") // the pattern is valid
+	return names
+}
 
 // Open returns the files of one of Names, or of Starter, in one flat folder.
 func Open(name string) (fs.FS, error) {

@@ -44,7 +44,7 @@ func (w *studyWorld) Sample(trial *events.Trial, sample *events.Sample) {
 		w.oracleWorld.Sample(trial, sample)
 		return
 	}
-	reading := *w.profiles[w.ledger.Experiment.Workload(trial.Config).Key()]
+	reading := *w.profiles[trial.Workload]
 	reading.Counts = slices.DeleteFunc(slices.Clone(reading.Counts), func(count events.Count) bool { return !slices.Contains(round.Counters, count.Name) })
 	reading.Runs = suiteRuns * len(reading.Counts)
 	sample.Status, sample.Reading, sample.Wall = events.OK, &reading, float64(reading.Runs)*w.point(trial).Value

@@ -45,7 +45,7 @@ type workload struct {
 }
 
 func workloadOf(ledger *events.Ledger, sample *events.Sample) workload {
-	return workload{sample.Input, ledger.Experiment.Workload(ledger.Trials[sample.Trial].Config).Key()}
+	return workload{sample.Input, ledger.Trials[sample.Trial].Workload}
 }
 
 // A reference is the hashes of the outputs of one of the baseline's runs.

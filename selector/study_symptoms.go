@@ -79,10 +79,9 @@ func (y *studySymptoms) ignored(book *events.Notebook, enough int) string {
 		if trial.Built == nil {
 			continue
 		}
-		key := book.Experiment.Workload(trial.Config).Key()
-		switch first := firsts[key]; {
+		switch first := firsts[trial.Workload]; {
 		case first == nil:
-			firsts[key] = trial
+			firsts[trial.Workload] = trial
 		case !slices.ContainsFunc(trial.Config.Differences(first.Config), func(i int) bool { return params[i].ToBuild && !params[i].ToRun }):
 		case trial.Built.Identity != first.Built.Identity || trial.Built.Status != events.OK:
 			return ""

@@ -36,10 +36,7 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 	if err != nil {
 		return plan{}, err
 	}
-	earlier, last := &events.Ledger{}, len(runs)-1
-	for last >= 0 && isAside(runs[last]) {
-		last--
-	}
+	earlier, last := &events.Ledger{}, latestMeasured(runs)
 	if last >= 0 && !runs[last].Sealed() && !order.New {
 		// The log mends a damaged end of the file, so only its start must be sound.
 		if err := runs[last].Read(earlier.Fold); err != nil && earlier.Started == nil {
@@ -91,11 +88,16 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 	return p, removeSealedStreams(order.Project, runs)
 }
 
-// isAside reports whether a run is a simulation or a suggestion. Neither is ever
-// resumed, nor keeps the run before it from being.
-func isAside(run project.Run) bool {
-	started := run.Started()
-	return started != nil && started.Settings.Learning != nil && (started.Settings.Learning.Oracle != "" || started.Settings.Job == events.JobSuggest)
+// latestMeasured returns the position of the only run that could be resumed, or
+// -1. Simulations and suggestions are passed over.
+func latestMeasured(runs []project.Run) int {
+	for at, run := range slices.Backward(runs) {
+		started := run.Started()
+		if started == nil || started.Settings.Learning == nil || started.Settings.Learning.Oracle == "" && started.Settings.Job != events.JobSuggest {
+			return at
+		}
+	}
+	return -1
 }
 
 // describe returns the first event of a new run, less its id.

@@ -110,7 +110,7 @@ func Parse(path string, text []byte, options Options) (*File, error) {
 	hosts := root.table("hosts")
 	hosts.allow("cpu", "labels")
 	experiment.Hosts = events.HostFilter{CPU: hosts.text("cpu"), Labels: hosts.texts("labels")}
-	checkCommand(build, "command", experiment.Build.Command, experiment.Space, true)
+	checkCommand(build, "command", experiment.Build.Command, experiment.Space, true, events.SelfVariable)
 	checkCommand(run, "command", experiment.Run.Command, experiment.Space, false)
 	checkCommand(run, "check", experiment.Run.Check.Command, experiment.Space, false, "HONE_STDOUT", "HONE_STDERR")
 	if root.fault != nil {

@@ -40,11 +40,14 @@ func readDetailed(t table, name string) []space.Param {
 	case t.has("flags"):
 		t.allow("flags", "when")
 		params = readFlags(t, name)
+	case t.has("permutation"):
+		t.allow("permutation", "when")
+		params = append(params, readPermutation(t, name))
 	case t.has("values"):
 		t.allow("values", "default", "when")
 		params = append(params, readList(t, "values", name, typed[[]any](t, "values", "a list"), t.values["default"]))
 	default:
-		t.allow("min", "max", "step", "scale", "default", "when", "values", "flags", "preset")
+		t.allow("min", "max", "step", "scale", "default", "when", "values", "flags", "preset", "permutation")
 		params = append(params, readRange(t, name))
 	}
 	for i := range params {

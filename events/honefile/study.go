@@ -54,7 +54,7 @@ func readChoice(t table, spec space.Spec) {
 		t.fail("choose", "a choice is between 2 to %d variants, and %s has %v; list them", MaxVariants, name, spec.Params[at].Size())
 	case spec.Params[at].When != "":
 		t.fail("choose", "%s has a condition, so it cannot always be chosen; use a constraint to rule out a variant on some inputs", name)
-	case t.has("prefer") && t.options.Job != events.JobTune:
+	case t.has("prefer") && (t.options.Job == events.JobLearn || t.options.Job == events.JobRecord):
 		setDefault(t, &spec.Params[at], t.values["prefer"])
 	}
 }

@@ -65,7 +65,7 @@ func Label(losses [][]float64, preferred int, noise float64) Verdict {
 			continue
 		}
 		gap := gapBetween(summaries[i], summaries[leader], noise)
-		radius := stats.PooledRadius(gap, alpha)
+		radius := stats.SequentialRadius(gap, alpha)
 		switch {
 		case len(samples) == 1 && gap.Mean < hopeless:
 			radius = math.Inf(1) // one sample may be an outlier

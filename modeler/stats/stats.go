@@ -91,14 +91,18 @@ const mixturePrecision = 0.5
 //	sqrt(c/(n+c)) * (1 - S²/((n+c)V))^(-n/2) >= 1/alpha
 //
 // where S and V are the sums of the deviations and of their squares.
+//
+// The degrees of freedom of a prior count as further samples of the spread, but
+// not of the mean, so two samples can suffice. The coverage then holds on average
+// over variances that scatter about the prior's as a scaled inverse chi-squared.
 func SequentialRadius(s Summary, alpha float64) float64 {
 	n, c := float64(s.Count), mixturePrecision
-	a := math.Pow(alpha*alpha*c/(n+c), 1/n)
+	a := math.Pow(alpha*alpha*c/(n+c), 1/(s.Freedom+1))
 	room := (n+c)*a - c
 	if room <= 0 {
 		return math.Inf(1)
 	}
-	return math.Sqrt(s.Variance * (n - 1) / n * (n + c) * (1 - a) / room)
+	return math.Sqrt(s.Variance * s.Freedom / n * (n + c) * (1 - a) / room)
 }
 
 // Median returns the middle of at least one sample.

@@ -157,3 +157,32 @@ func searchRate(log []events.Event) float64 {
 	}
 	return float64(len(times)) / (time.Duration(times[len(times)-1]-times[0]) + time.Second).Minutes()
 }
+
+// choiceTimer calls the heuristic, which it cannot inline, on inputs in no order.
+const choiceTimer = `#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+const char *choose_device(double, double);
+int main(void) {
+	enum { POINTS = 1 << 16, CALLS = 50000000 };
+	static double rows[POINTS], cols[POINTS];
+	for (int i = 0; i < POINTS; i++) rows[i] = 2 + rand() % 321, cols[i] = 2 + rand() % 321;
+	clock_t began = clock();
+	for (int i = 0; i < CALLS; i++) choose_device(rows[i % POINTS], cols[i % POINTS]);
+	printf("%f", 1e9 * (clock() - began) / CLOCKS_PER_SEC / CALLS);
+}`
+
+func BenchmarkExportedChoice(b *testing.B) {
+	oracle, err := filepath.Abs("../../examples/oracles/srad.csv.gz")
+	f := newFixture(b, "main.c", choiceTimer)
+	f.must(err)
+	f.learn("--oracle", oracle, "--choose", "device")
+	f.expect(exitDone, "export", "--format", "c", "-o", "choice.c")
+	for b.Loop() {
+		c := f.startProgram("sh", "-c", "cc -O2 main.c choice.c && ./a.out")
+		c.status()
+		nanoseconds, err := strconv.ParseFloat(c.stdout.String(), 64)
+		f.must(err)
+		b.ReportMetric(nanoseconds, "ns/choice")
+	}
+}

@@ -223,6 +223,7 @@ func TestLearningResumes(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "hone.toml", choosing(crossing))
 	args := []string{"learn", "--json", "--evaluations", "60"}
+	f.must(os.WriteFile(f.notes+"/map.csv", []byte(island()), 0o644))
 	killed := f.start(args...)
 	f.awaitSamples(20)
 	killed.kill()
@@ -232,12 +233,15 @@ func TestLearningResumes(t *testing.T) {
 	if status := interrupted.status(); status != exitInterrupted || f.learned(interrupted).Verdict != replay.Unconfirmed {
 		t.Errorf("status %d\n%s", status, &interrupted.stderr)
 	}
+	f.expect(exitDone, "learn", "--oracle", f.notes+"/map.csv", "--choose", "device", "--evaluations", "8")
+	f.expect(exitDone, "gc")
 	last := f.expect(exitDone, args...)
 	f.wantText(&last.stderr, "resuming run 1-")
-	if result := f.learned(last); result.Trained+result.Tested != 60 {
+	result := f.learned(last)
+	if result.Trained+result.Tested != 60 {
 		t.Errorf("got %+v", result)
 	}
-	f.expect(exitDone, "replay")
+	f.expect(exitDone, "replay", result.Run)
 }
 
 func TestLearnsOnSeveralHosts(t *testing.T) {

@@ -57,7 +57,6 @@ func TestLoopExamplesGiveThePlainNestsAnswers(t *testing.T) {
 	if err != nil || len(folders) != 11 {
 		t.Fatal(folders, err)
 	}
-	t.Setenv("HONE", "hone") // for reading the experiments; the builds get the real one
 	points := 2
 	if testing.Short() {
 		folders, points = folders[:1], 1
@@ -100,5 +99,20 @@ func TestLoopExamplesGiveThePlainNestsAnswers(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestALoopExampleIsTunedAndLearned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a dozen kernels")
+	}
+	t.Parallel()
+	f := newFixture(t)
+	f.expect(exitDone, "init", "--example", "loops/mm")
+	if result := f.tune("--evaluations", "5", "--max-samples", "30", "--seed", "1"); result.Builds < 4 || len(result.Failures) > 0 {
+		t.Errorf("got %+v", result)
+	}
+	if result := f.learn("--evaluations", "8"); result.Tested == 0 || len(result.Failures) > 0 {
+		t.Errorf("got %+v", result)
 	}
 }
