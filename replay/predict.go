@@ -39,7 +39,7 @@ func (l *Lesson) WritePredictions(w io.Writer, points *oracle.Points) error {
 	write := func(cells []string, last string) {
 		record = record[:0]
 		for i, cell := range cells {
-			if _, err := strconv.ParseFloat(cell, 64); err != nil && !strings.HasPrefix(cell, "'") {
+			if _, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err != nil && !strings.HasPrefix(cell, "'") {
 				cell = textCell(cell)
 			}
 			if i != earlier {

@@ -168,7 +168,7 @@ func (s *Study) demand() *events.Demand {
 	const mostValues = 50_000 // keeps a shortlist within an event
 	room, most := s.lab.width()-len(s.book.Unsettled), min(s.allowance(), mostValues/len(s.book.Space.Params), 1000)
 	if s.needsTests() {
-		return &events.Demand{Count: min(max(room, s.now.tests/10), most), Test: true}
+		return &events.Demand{Count: min(max(room, s.now.tests/10), most, mostTests-s.now.tests), Test: true}
 	}
 	// One more result changes a model less, the more it has. The published
 	// strategies take one case at a time for as long as their sources did.

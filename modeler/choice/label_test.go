@@ -75,3 +75,9 @@ func TestLabelsWithoutNoise(t *testing.T) {
 		}
 	}
 }
+
+func TestARaceCutShortGoesToItsLeader(t *testing.T) {
+	if v := LabelPublished([][]float64{{0.4, 0.7}, {0, 0.3}}, 0); v.Best != 1 || len(v.Contenders) != 2 {
+		t.Errorf("got %+v", v)
+	}
+}

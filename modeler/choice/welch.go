@@ -43,13 +43,14 @@ func LabelPublished(losses [][]float64, preferred int) Verdict {
 		if i == leader || min(a.Count, b.Count) < 2 || stats.Welch(a, b).Above(0) < errorRate/2 {
 			continue
 		}
-		v.Tie = true
-		if i == preferred {
-			v.Best = preferred
-		}
 		equivalent := a.Mean+halfInterval(a)-(b.Mean-halfInterval(b)) <= indifference*b.Mean
-		if !equivalent && min(len(losses[i]), len(losses[leader])) < maxPublished {
+		open := !equivalent && min(len(losses[i]), len(losses[leader])) < maxPublished
+		if v.Tie = true; open {
 			v.Contenders = append(v.Contenders, i)
+		}
+		// A recording may end the race early, and too few samples show no tie.
+		if i == preferred && (!open || a.Mean-b.Mean <= indifference*b.Mean) {
+			v.Best = preferred
 		}
 	}
 	switch {

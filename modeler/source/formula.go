@@ -80,6 +80,11 @@ func (p *printer) sum(variable string, sum heuristic.Sum, logs map[logarithm]str
 				product = append(product, multiplier)
 			}
 		}
+		if len(product) > 1 && product[0] == "1" {
+			product = product[1:]
+		} else if term.Weight == 0 && len(term.Factors) == 0 {
+			continue
+		}
 		operator := " += "
 		if term.Weight < 0 {
 			operator = " -= "

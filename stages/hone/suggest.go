@@ -99,7 +99,7 @@ func advicePage(advice *replay.Advice) *page {
 	for i, suggestion := range advice.Suggestions {
 		p.linef("%d\t%.2fx\t%s", i+1, suggestion.Speedup, oneLine(suggestion.Text))
 	}
-	p.linef("\nThese are predictions, not measurements; `hone tune --from` tries them, checks their output and confirms the best.")
+	p.linef("\nLater settings hedge: each suits some programs that the earlier ones do not.\nThese are predictions, not measurements; `hone tune --from` tries them, checks their output and confirms the best.")
 	for _, name := range slices.Sorted(maps.Keys(advice.Counters)) {
 		if math.IsNaN(float64(advice.Counters[name])) {
 			p.linef("The counter %s is not supported here, and counted as missing.", name)
