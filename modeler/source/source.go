@@ -148,7 +148,11 @@ func number(x float64) string {
 }
 
 // oneOf returns the test of whether a text argument has a label that holds accepts.
+// Text that is no label counts as -1, as it does in a table of points.
 func (p *printer) oneOf(argument int, holds func(label float64) bool) string {
+	if holds(-1) {
+		return p.not + "(" + p.oneOf(argument, func(label float64) bool { return !holds(label) }) + ")"
+	}
 	var tests []string
 	for i, label := range p.Arguments[argument].Labels {
 		if holds(float64(i)) {

@@ -134,14 +134,15 @@ func (s *sheet) readPoint(r row, params []space.Param, columns []int) (PointRow,
 }
 
 // takeFlag returns the value that a list of flags gives a member of its group,
-// and the list without it.
+// and the list without it. One label may begin another, so the longest counts.
 func takeFlag(p *space.Param, flags string) (float64, string) {
-	for i, label := range p.Labels {
-		if label != "" && strings.Contains(flags, " "+label+" ") {
-			return float64(i), strings.Replace(flags, " "+label+" ", " ", 1)
+	longest := ""
+	for _, label := range p.Labels {
+		if len(label) > len(longest) && strings.Contains(flags, " "+label+" ") {
+			longest = label
 		}
 	}
-	return findLabel(p, ""), flags
+	return findLabel(p, longest), strings.Replace(flags, " "+longest+" ", " ", 1)
 }
 
 // findLabel admits another letter case only where that cannot mean two labels.

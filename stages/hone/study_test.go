@@ -50,6 +50,17 @@ func island() string {
 	return table
 }
 
+// wantSameInC compares the exported model of the surface with what predict gave for three points.
+func (f *fixture) wantSameInC(predicted []string) {
+	f.Helper()
+	f.write("main.c", f.expect(exitDone, "export", "--format", "c").stdout.String()+`#include <stdio.h>
+		int main(void) { printf("%.10g %.10g %.10g", predict_seconds(4, 5, "a"), predict_seconds(9, 16, "b"), predict_seconds(5, 5, "c")); }`)
+	c := f.startProgram("sh", "-c", "cc -Wall -Wextra -Werror main.c -lm && ./a.out")
+	if c.status() != 0 || c.stdout.String() != strings.Join(predicted, " ") {
+		f.Errorf("C gives %s and predict %v\n%s", &c.stdout, predicted, &c.stderr)
+	}
+}
+
 func TestLearnsRunTimeFromAnOracle(t *testing.T) {
 	t.Parallel()
 	var predictions [][]string
@@ -70,6 +81,7 @@ func TestLearnsRunTimeFromAnOracle(t *testing.T) {
 		}
 		predicted, said := f.predict("x,y,kind\n4,5,a\n9,16,b\n5,5,c\n")
 		f.wantText(said, "line 4 is outside what was learned: kind")
+		f.wantSameInC(predicted)
 		for i, want := range []float64{surfaceAt(4, 5, 0), surfaceAt(9, 16, 1)} {
 			got, _ := strconv.ParseFloat(predicted[i], 64)
 			if predicted[i] = fmt.Sprintf("%.2g", got/unit); math.Abs(got/unit/want-1) > 0.2 {
