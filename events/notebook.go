@@ -240,14 +240,18 @@ func (n *Notebook) Owed(c *Case) int {
 	return 0
 }
 
-// settle closes the cases that need nothing more.
+// settle closes the cases that need nothing more. One may wait for its reference
+// alone, which can stand after it once a learner has returned to both.
 func (n *Notebook) settle() {
-	n.Unsettled = slices.DeleteFunc(n.Unsettled, func(c *Case) bool {
-		if c.Settled = c.Built() && n.complete(c); c.Settled && len(c.Variants) == 1 && c.Succeeded() {
-			n.visit(c)
-		}
-		return c.Settled
-	})
+	for before := -1; before != len(n.Unsettled); {
+		before = len(n.Unsettled)
+		n.Unsettled = slices.DeleteFunc(n.Unsettled, func(c *Case) bool {
+			if c.Settled = c.Built() && n.complete(c); c.Settled && len(c.Variants) == 1 && c.Succeeded() {
+				n.visit(c)
+			}
+			return c.Settled
+		})
+	}
 }
 
 func (n *Notebook) complete(c *Case) bool {

@@ -3,6 +3,7 @@ package examples
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -13,7 +14,7 @@ import (
 
 // files has a folder for each of Names, one for Starter, and one of common headers.
 //
-//go:embed */hone.toml */*.c */*.h */*.sh loops/*/hone.toml loops/*/*.c
+//go:embed */hone.toml */*.c common/*.h suite/*.h */*.sh loops/*/hone.toml loops/*/*.c
 var files embed.FS
 
 // Starter is the folder of the experiment that a user fills in.
@@ -22,7 +23,7 @@ const Starter = "starter"
 // Names lists the examples that run as they are.
 var Names = slices.Concat([]string{"matmul", "sort"}, choices, []string{"suite"}, loops())
 
-// choices lists the examples that choose a device, and need the common headers.
+// choices lists the examples that choose a device.
 var choices = []string{"heat", "product", "path", "srad"}
 
 // loops lists the kernels whose loops are transformed, each as loops/NAME.
@@ -36,23 +37,17 @@ func Open(name string) (fs.FS, error) {
 	if name != Starter && !slices.Contains(Names, name) {
 		return nil, fmt.Errorf("unknown example %q; use one of %s", name, strings.Join(Names, ", "))
 	}
-	folders := []string{name}
+	paths, err := fs.Glob(files, name+"/*")
+	// In the checkout these are links, which cannot be embedded.
 	if slices.Contains(choices, name) {
-		folders = append(folders, "common")
+		paths = append(paths, "common/variants.h", "common/opencl.h")
+	} else if path.Dir(name) == "loops" {
+		paths = append(paths, "common/kernel.h")
 	}
 	flat := fstest.MapFS{}
-	for _, folder := range folders {
-		entries, err := files.ReadDir(folder)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			data, err := files.ReadFile(path.Join(folder, entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			flat[entry.Name()] = &fstest.MapFile{Data: data}
-		}
+	for _, file := range paths {
+		data, readErr := files.ReadFile(file)
+		flat[path.Base(file)], err = &fstest.MapFile{Data: data}, errors.Join(err, readErr)
 	}
-	return flat, nil
+	return flat, err
 }

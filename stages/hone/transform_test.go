@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -66,8 +67,9 @@ func TestLoopExamplesGiveThePlainNestsAnswers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			source, err := os.ReadFile(filepath.Join(folder, name+".c"))
-			f := newFixture(t, name+".c", string(source))
-			f.must(err)
+			header, headerErr := os.ReadFile(filepath.Join(folder, "kernel.h"))
+			f := newFixture(t, name+".c", string(source), "kernel.h", string(header))
+			f.must(errors.Join(err, headerErr))
 			settings, err := os.ReadFile(filepath.Join(folder, honefile.Name))
 			f.must(err)
 			file, err := honefile.Parse(honefile.Name, settings, honefile.Options{})

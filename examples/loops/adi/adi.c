@@ -1,9 +1,7 @@
 /* Implicit steps of the heat equation in alternating directions. Each solves
  * (1 + 2r) u[j] - r u[j-1] - r u[j+1] = old u[j] along every row and then every
  * column, by elimination and back substitution. d holds the inverse pivots. */
-#define _POSIX_C_SOURCE 200809L
-#include <stdio.h>
-#include <time.h>
+#include "kernel.h"
 
 enum { N = 600, STEPS = 12 };
 static double U[N][N], d[N], r = 0.4;
@@ -24,26 +22,6 @@ __attribute__((noinline)) static void kernel(void) {
     for (int i = N - 2; i > 0; i--)
         for (int j = 1; j < N - 1; j++)
             U[i][j] += r * d[i] * U[i + 1][j];
-}
-
-static void fill(double *values, size_t count) {
-    static unsigned state = 1;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (state = state * 1664525 + 1013904223) / 4294967296.0;
-}
-
-/* The weights make the sum depend on where each value is. */
-static double checksum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * (1 + i % 13);
-    return sum;
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
 }
 
 int main(void) {

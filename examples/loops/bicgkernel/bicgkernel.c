@@ -1,7 +1,5 @@
 /* The two products of a step of the biconjugate gradient method: q = A p and s = A' r. */
-#define _POSIX_C_SOURCE 200809L
-#include <stdio.h>
-#include <time.h>
+#include "kernel.h"
 
 enum { N = 1000, STEPS = 50 };
 static double A[N][N], p[N], q[N], r[N], s[N];
@@ -19,26 +17,6 @@ __attribute__((noinline)) static void kernel(void) {
             s[j] += A[i][j] * r[i];
         }
     }
-}
-
-static void fill(double *values, size_t count) {
-    static unsigned state = 1;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (state = state * 1664525 + 1013904223) / 4294967296.0;
-}
-
-/* The weights make the sum depend on where each value is. */
-static double checksum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * (1 + i % 13);
-    return sum;
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
 }
 
 int main(void) {

@@ -1,9 +1,7 @@
 /* Pearson's correlation R between the N columns of X. Once each column has mean 0
  * and length 1, R is X' X, of which the upper triangle is computed. */
-#define _POSIX_C_SOURCE 200809L
+#include "kernel.h"
 #include <math.h>
-#include <stdio.h>
-#include <time.h>
 
 enum { N = 460 };
 static double X[N][N], R[N][N], mean[N], length[N];
@@ -26,26 +24,6 @@ __attribute__((noinline)) static void kernel(void) {
         for (int j = i; j < N; j++)
             for (int k = 0; k < N; k++)
                 R[i][j] += X[k][i] * X[k][j];
-}
-
-static void fill(double *values, size_t count) {
-    static unsigned state = 1;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (state = state * 1664525 + 1013904223) / 4294967296.0;
-}
-
-/* The weights make the sum depend on where each value is. */
-static double checksum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * (1 + i % 13);
-    return sum;
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
 }
 
 int main(void) {

@@ -1,7 +1,5 @@
 /* Three matrix-vector products in a chain: u = A x + b, v = B u + b, w = C v + b. */
-#define _POSIX_C_SOURCE 200809L
-#include <stdio.h>
-#include <time.h>
+#include "kernel.h"
 
 enum { N = 600, STEPS = 40 };
 static double A[N][N], B[N][N], C[N][N], b[N], u[N], v[N], w[N], x[N];
@@ -25,26 +23,6 @@ __attribute__((noinline)) static void kernel(void) {
         for (int j = 0; j < N; j++)
             w[i] += C[i][j] * v[j];
     }
-}
-
-static void fill(double *values, size_t count) {
-    static unsigned state = 1;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (state = state * 1664525 + 1013904223) / 4294967296.0;
-}
-
-/* The weights make the sum depend on where each value is. */
-static double checksum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * (1 + i % 13);
-    return sum;
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
 }
 
 int main(void) {

@@ -1,7 +1,5 @@
 /* The Hessian of a function on a grid, by central differences. */
-#define _POSIX_C_SOURCE 200809L
-#include <stdio.h>
-#include <time.h>
+#include "kernel.h"
 
 enum { N = 600, STEPS = 50 };
 static double F[N][N], Fxx[N][N], Fxy[N][N], Fyy[N][N];
@@ -15,26 +13,6 @@ __attribute__((noinline)) static void kernel(void) {
             Fyy[i][j] = F[i][j + 1] - 2 * F[i][j] + F[i][j - 1];
             Fxy[i][j] = (F[i + 1][j + 1] - F[i + 1][j - 1] - F[i - 1][j + 1] + F[i - 1][j - 1]) / 4;
         }
-}
-
-static void fill(double *values, size_t count) {
-    static unsigned state = 1;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (state = state * 1664525 + 1013904223) / 4294967296.0;
-}
-
-/* The weights make the sum depend on where each value is. */
-static double checksum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * (1 + i % 13);
-    return sum;
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
 }
 
 int main(void) {

@@ -1,7 +1,5 @@
 /* Products with a matrix and with its transpose: u += A x and v += A' y. */
-#define _POSIX_C_SOURCE 200809L
-#include <stdio.h>
-#include <time.h>
+#include "kernel.h"
 
 enum { N = 1000, STEPS = 35 };
 static double A[N][N], u[N], v[N], x[N], y[N];
@@ -14,26 +12,6 @@ __attribute__((noinline)) static void kernel(void) {
             u[i] += A[i][j] * x[j];
             v[i] += A[j][i] * y[j];
         }
-}
-
-static void fill(double *values, size_t count) {
-    static unsigned state = 1;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (state = state * 1664525 + 1013904223) / 4294967296.0;
-}
-
-/* The weights make the sum depend on where each value is. */
-static double checksum(const double *values, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] * (1 + i % 13);
-    return sum;
-}
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec + t.tv_nsec * 1e-9;
 }
 
 int main(void) {
