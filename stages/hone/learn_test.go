@@ -74,6 +74,7 @@ func (f *fixture) wantPredictions(table string, want ...string) {
 }
 
 func TestLearnsAChoiceAndExportsIt(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	f := newFixture(t, "hone.toml", choosing(crossing))
 	result := f.learn("--evaluations", "50")
@@ -118,6 +119,7 @@ func TestLearnsAChoiceAndExportsIt(t *testing.T) {
 }
 
 func TestAChoiceWithNothingToChoose(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for name, c := range map[string]struct{ script, learn, want string }{
 		"one always wins":   {`t=$((n + m)); [ $v = b ] || t=$((2 * t))`, "", "b"},
@@ -136,6 +138,7 @@ func TestAChoiceWithNothingToChoose(t *testing.T) {
 }
 
 func TestAVariantIsNotChosenWhereItFails(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for name, c := range map[string]struct {
 		script, small, large string
@@ -186,6 +189,7 @@ func TestLearningRefusesWhatTeachesNothing(t *testing.T) {
 }
 
 func TestLearningStopsAtItsTarget(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	result := newFixture(t, "hone.toml", choosing(crossing)).learn("--until", "accuracy=80%", "--evaluations", "500")
 	if result.TargetMet == nil || !*result.TargetMet || result.Quality[quality.Accuracy].Low < 0.8 || result.Evaluations > 150 {

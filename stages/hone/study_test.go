@@ -14,6 +14,14 @@ import (
 	"hone/replay"
 )
 
+// skipIfShort leaves out what is mostly a learner's arithmetic, in which the race detector has nothing to find.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("mostly arithmetic")
+	}
+}
+
 // surface is an oracle of run times, in the given unit, that fails where x and y are both large.
 func surface(unit float64) string {
 	rng, table := rand.New(rand.NewPCG(1, 2)), "x,y,kind,build_s,time_s_1,time_s_2,time_s_3\n"
@@ -62,6 +70,7 @@ func (f *fixture) wantSameInC(predicted []string) {
 }
 
 func TestLearnsRunTimeFromAnOracle(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	var predictions [][]string
 	for _, unit := range []float64{1, 1.0 / 1024} {
@@ -96,6 +105,7 @@ func TestLearnsRunTimeFromAnOracle(t *testing.T) {
 }
 
 func TestThePublishedStrategiesSampleAsPublished(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for strategy, holds := range map[string]func(first, later []int) bool{
 		"one-sample": func(first, later []int) bool { return first[1] == 1 && later[1] == 1 },
@@ -141,9 +151,7 @@ func (f *fixture) compareLearners(args ...string) (result comparison) {
 }
 
 func TestActiveLearningFindsAnIslandSooner(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a simulation")
-	}
+	skipIfShort(t)
 	t.Parallel()
 	f := newFixture(t, "map.csv", island())
 	args := []string{"map.csv", "--choose", "device", "--strategy", "model", "--strategy", "committee", "--strategy", "random", "--evaluations", "80"}
@@ -174,6 +182,7 @@ func twoKinds(programs int) (times, counters string) {
 }
 
 func TestASuiteIsComparedAtBothCosts(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	times, counters := twoKinds(12)
 	f := newFixture(t, "suite/times.csv", times, "suite/counters.csv", counters)
