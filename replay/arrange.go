@@ -167,7 +167,9 @@ func (r *Recording) addProfiles(counters *oracle.Counters, path string) error {
 		row := slices.Index(counters.Programs, name)
 		if baseline, found := r.table.Row(experiment.BaselineOn(workload)); !found || r.Points[baseline].Failed {
 			return fmt.Errorf("%s has no time for %s at the setting of its first row, which is the baseline", filepath.Join(r.Name, suiteTimes), name)
-		} else if row < 0 || !(counters.Counts[row][0] > 0) {
+		} else if row < 0 {
+			return fmt.Errorf("%s has no row for %s; name each program as %s does", path, name, suiteTimes)
+		} else if !(counters.Counts[row][0] > 0) {
 			return fmt.Errorf("%s has no instruction count for %s; it belongs in the second column", path, name)
 		}
 		reading := &events.Reading{Source: r.Study.Suite.Source, Divisor: events.Count{Name: counters.Names[0], Value: counters.Counts[row][0]}}

@@ -196,5 +196,5 @@ func TestASuiteIsComparedAtBothCosts(t *testing.T) {
 	}
 	f.learn("--oracle", "suite", "--evaluations", "60")
 	f.write("suite/counters.csv", strings.Replace(counters, "p3,", "q3,", 1))
-	f.wantText(&f.expect(exitBadInput, "compare", "suite").stderr, "no instruction count for p3")
+	f.wantText(&f.expect(exitBadInput, "compare", "suite").stderr, "no row for p3")
 }
