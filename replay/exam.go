@@ -63,7 +63,7 @@ func (r *Recording) runTimeExam() (exam, error) {
 // all their samples.
 func (r *Recording) choiceExam(seed uint64) (exam, error) {
 	experiment, variants := r.studyExperiment(), r.Params[0].Values
-	ledger := events.Ledger{Started: &events.Started{Experiment: experiment}}
+	goal := events.Goal{Maximize: r.Maximize}
 	var workloads []space.Config
 	samples := map[string][][]float64{}
 	for _, point := range r.Points {
@@ -73,7 +73,7 @@ func (r *Recording) choiceExam(seed uint64) (exam, error) {
 		}
 		own := &samples[workload.Key()][slices.Index(variants, point.Config[0])]
 		for _, value := range point.Samples {
-			*own = append(*own, ledger.LossOf(value))
+			*own = append(*own, goal.Loss(value))
 		}
 	}
 	events.Random(seed, events.Supervisor, 0).Shuffle(len(workloads), func(i, j int) { workloads[i], workloads[j] = workloads[j], workloads[i] })

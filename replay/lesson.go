@@ -15,7 +15,7 @@ import (
 // A Lesson is what a run has learned, as far as it got.
 type Lesson struct {
 	events.Notebook
-	summary Summary
+	failureTally
 	// low and high bound, for each parameter, the cases that succeeded.
 	low, high space.Config
 }
@@ -27,7 +27,8 @@ func ReadLesson(source Source) (*Lesson, error) {
 		if err := l.Fold(e); err != nil {
 			return err
 		}
-		return l.summary.Fold(e)
+		l.tally(&l.Ledger, e.Body)
+		return nil
 	})
 	switch {
 	case err != nil:
@@ -165,7 +166,7 @@ func (l *Lesson) Result() Learned {
 	study := l.Experiment.Study
 	result := Learned{
 		Run: l.Run, Verdict: Unconfirmed, Subject: study.Subject(), Choose: study.Choose, Quality: map[string]events.Interval{},
-		Evaluations: len(l.Cases), Builds: l.Builds, Samples: l.Samples, Failures: l.summary.Failures, Examples: l.summary.examples,
+		Evaluations: len(l.Cases), Builds: l.Builds, Samples: l.Samples, Failures: l.Failures, Examples: l.examples,
 		Strategy: l.Settings.Strategy, Seed: l.Settings.Seed, Oracle: l.Settings.Learning.Oracle, Seconds: l.Active,
 	}
 	if l.Finished != nil {

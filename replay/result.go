@@ -54,10 +54,9 @@ type Candidate struct {
 // A Summary folds a run into its result. The zero value is ready to use.
 type Summary struct {
 	events.Ledger
+	failureTally
 	// Phase is that of the latest request or round.
 	Phase     events.Phase
-	Failures  map[events.Status]int
-	examples  map[events.Status]string
 	unchecked string
 	started   time.Time
 	// confirmed holds the confirmation's samples, by trial.
@@ -69,20 +68,18 @@ func (s *Summary) Fold(e events.Event) error {
 	if err := s.Ledger.Fold(e); err != nil {
 		return err
 	}
+	s.tally(&s.Ledger, e.Body)
 	switch body := e.Body.(type) {
 	case *events.Started:
 		s.started = time.Unix(0, e.Time).UTC()
-		s.Failures, s.examples, s.confirmed = map[events.Status]int{}, map[events.Status]string{}, map[int][]*events.Sample{}
+		s.confirmed = map[int][]*events.Sample{}
 	case *events.Request:
 		s.Phase = body.Phase
 	case *events.Round:
 		if body.Phase != events.PhaseCalibrate {
 			s.Phase = body.Phase
 		}
-	case *events.Built:
-		s.noteFailure(body.Trial, body.Status, body.Detail)
 	case *events.Sample:
-		s.noteFailure(body.Trial, body.Status, body.Detail)
 		if body.Status == events.OK && body.Detail != "" {
 			s.unchecked = body.Detail
 		}
@@ -91,14 +88,6 @@ func (s *Summary) Fold(e events.Event) error {
 		}
 	}
 	return nil
-}
-
-func (s *Summary) noteFailure(trial int, status events.Status, detail string) {
-	if status.Failed() {
-		if s.Failures[status]++; s.Failures[status] == 1 {
-			s.examples[status] = s.Describe(s.Trials[trial]) + ": " + detail
-		}
-	}
 }
 
 // ApparentSpeedup returns what the search's samples suggest of a trial. It

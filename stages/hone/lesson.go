@@ -58,10 +58,7 @@ func lessonPage(lesson *replay.Lesson, r *replay.Learned, dir string) *page {
 		}
 	}
 	if r.Oracle == "" {
-		for _, status := range slices.Sorted(maps.Keys(r.Failures)) {
-			p.linef("\n%s: %s. The first:", strings.ReplaceAll(string(status), "_", " "), counted(r.Failures[status], "configuration"))
-			p.verbatim(indented(r.Examples[status]))
-		}
+		addFailures(p, r.Failures, r.Examples)
 	}
 	if dir = shell.Quote(dir); r.Subject == events.Speedups {
 		p.linef("\nUse it with: hone suggest %s OTHER_DIR", dir)

@@ -48,10 +48,7 @@ func resultPage(r *replay.Result) *page {
 		}
 	}
 	describeFront(p, r.Front)
-	for _, status := range slices.Sorted(maps.Keys(r.Failures)) {
-		p.linef("\n%s: %s. The first:", strings.ReplaceAll(string(status), "_", " "), counted(r.Failures[status], "configuration"))
-		p.verbatim(indented(r.Examples[status]))
-	}
+	addFailures(p, r.Failures, r.Examples)
 	if r.Unchecked != "" {
 		p.linef("\nLeft out of the check, as it varies between the baseline's own runs:")
 		p.verbatim(indented(r.Unchecked))
@@ -115,6 +112,13 @@ func describeFront(p *page, front []replay.Member) {
 			p.linef("  %s\t%s\t%s", objectiveNames[v.Objective], strings.TrimSpace(figure(v.Value)+" "+v.Objective.Unit()), describeSpeedup(v.Gain))
 		}
 		describeAnswer(p, &member.Answer, true)
+	}
+}
+
+func addFailures(p *page, counts map[events.Status]int, examples map[events.Status]string) {
+	for _, status := range slices.Sorted(maps.Keys(counts)) {
+		p.linef("\n%s: %s. The first:", strings.ReplaceAll(string(status), "_", " "), counted(counts[status], "configuration"))
+		p.verbatim(indented(examples[status]))
 	}
 }
 
