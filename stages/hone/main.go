@@ -60,9 +60,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		},
 	}
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log every event and the server's messages")
-	root.AddCommand(a.initCommand(), a.tuneCommand(), a.learnCommand(), a.predictCommand(), a.suggestCommand(), a.recordCommand(), a.runsCommand(), a.eventsCommand(),
-		a.replayCommand(), a.exportCommand(), a.compareCommand(), a.serveCommand(), a.stageCommand(), a.workerCommand(), a.statusCommand(), a.gcCommand(),
-		a.transformCommand())
+	root.AddCommand(a.commands()...)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
