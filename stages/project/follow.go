@@ -1,0 +1,94 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"hone/events"
+	"hone/events/archive"
+)
+
+// pollInterval is how often a follower looks at files. Being told of each write
+// would wake it at the very moment that the next timed run starts.
+const pollInterval = 100 * time.Millisecond
+
+// Follow passes each of the run's events to deliver, from the first, as they
+// come. It waits through pauses, and returns nil after the last event. It takes
+// no lock, so the run never waits for it.
+func (r Run) Follow(ctx context.Context, deliver func(events.Event) error) error {
+	var delivered uint64
+	var delivery error
+	once := func(e events.Event) error {
+		if delivery = ctx.Err(); delivery == nil && e.Seq > delivered {
+			delivered, delivery = e.Seq, deliver(e)
+		}
+		return delivery
+	}
+	if r.Sealed() {
+		return r.Read(once)
+	}
+	file, err := os.Open(r.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return r.Read(once) // it has finished since
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	// A resumed run writes a torn end again. If that makes other bytes than those
+	// already read, they look like damage, which a second reading does not find.
+	for faultAfter := uint64(0); ; faultAfter = delivered {
+		err := archive.Read(&growingFile{ctx: ctx, file: file, run: r}, once)
+		switch {
+		case err == nil || delivery != nil:
+			return err
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case delivered == faultAfter:
+			return fmt.Errorf("%s: %w", r.Path, err)
+		}
+	}
+}
+
+// A growingFile ends only once its run is sealed.
+type growingFile struct {
+	ctx    context.Context
+	file   *os.File
+	run    Run
+	offset int64
+	moved  bool
+}
+
+func (g *growingFile) Read(buffer []byte) (int, error) {
+	for {
+		n, err := g.file.ReadAt(buffer, g.offset)
+		if g.offset += int64(n); n > 0 {
+			return n, nil
+		}
+		if g.moved || !errors.Is(err, io.EOF) {
+			return 0, err
+		}
+		if _, err := os.Stat(g.run.Path); err == nil {
+			if err := pause(g.ctx); err != nil {
+				return 0, err
+			}
+		} else if _, err := os.Stat(g.run.SealedPath()); err == nil {
+			g.moved = true
+		} else {
+			return 0, errors.New("the run was removed before it finished")
+		}
+	}
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pollInterval):
+		return nil
+	}
+}
