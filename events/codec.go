@@ -2,12 +2,10 @@ package events
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"reflect"
 
 	"github.com/vmihailenco/msgpack/v5"
-	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 const (
@@ -19,12 +17,53 @@ const (
 
 // envelope is the stored form of an event. The log itself gives the position.
 type envelope struct {
-	Format int                `msgpack:"v"`
-	Kind   Kind               `msgpack:"kind"`
-	Time   int64              `msgpack:"time"`
-	Step   int                `msgpack:"step,omitempty"`
-	Seen   uint64             `msgpack:"seen,omitempty"`
-	Body   msgpack.RawMessage `msgpack:"body"`
+	// Format is the version of the schema.
+	Format int `msgpack:"v"`
+	// Kind names the type of Body.
+	Kind Kind `msgpack:"kind"`
+	// Time is when the event was stored, in Unix nanoseconds by its writer's clock.
+	Time int64 `msgpack:"time"`
+	// Step counts the earlier events of the same stage. Workers' events have none.
+	Step int `msgpack:"step,omitempty"`
+	// Seen is, in a decision, the last position that its stage knew.
+	Seen uint64 `msgpack:"seen,omitempty"`
+	// Body always comes last.
+	Body content `msgpack:"body"`
+}
+
+// content decodes a body in place, as its envelope has named its type by then.
+type content struct {
+	Body
+	within *envelope
+}
+
+func (c *content) EncodeMsgpack(encoder *msgpack.Encoder) error { return encoder.Encode(c.Body) }
+
+func (c *content) DecodeMsgpack(decoder *msgpack.Decoder) error {
+	if c.within != nil && c.within.Format == Format {
+		if c.Body = newBody(c.within.Kind); c.Body != nil {
+			return decoder.Decode(c.Body)
+		}
+	}
+	return decoder.Skip()
+}
+
+// Kinds lists the kinds of event.
+func Kinds() (kinds []Kind) {
+	for _, prototype := range prototypes {
+		kinds = append(kinds, prototype.Kind())
+	}
+	return kinds
+}
+
+// newBody returns an empty body of a kind, or nil if there is no such kind.
+func newBody(kind Kind) Body {
+	for _, prototype := range prototypes {
+		if prototype.Kind() == kind {
+			return reflect.New(reflect.TypeOf(prototype).Elem()).Interface().(Body)
+		}
+	}
+	return nil
 }
 
 // Marshal encodes a value compactly. Equal values give equal bytes, because no
@@ -42,16 +81,15 @@ func Marshal(value any) ([]byte, error) {
 
 // Encode returns an event as msgpack.
 func Encode(e Event) ([]byte, error) {
-	body, err := Marshal(e.Body)
+	data, err := Marshal(&envelope{Format, e.Body.Kind(), e.Time, e.Step, e.Seen, content{Body: e.Body}})
 	if err != nil {
 		return nil, fmt.Errorf("encode %s event: %w", e.Body.Kind(), err)
 	}
-	data, err := Marshal(envelope{Format, e.Body.Kind(), e.Time, e.Step, e.Seen, body})
 	if len(data) > MaxEncodedBytes {
 		return nil, fmt.Errorf("a %s event of %d bytes is over the limit of %d; use fewer parameters or values",
 			e.Body.Kind(), len(data), MaxEncodedBytes)
 	}
-	return data, err
+	return data, nil
 }
 
 // Decode reads the event stored at position seq.
@@ -67,49 +105,20 @@ func Decode(seq uint64, data []byte) (Event, error) {
 func decode(data []byte) (Event, error) {
 	// The decoder allocates whatever a length prefix asks for, so a few bad
 	// bytes could take all memory. Walking the input first proves the lengths.
-	reader := bytes.NewReader(data)
-	if err := walk(msgpack.NewDecoder(reader), maxNesting); err != nil {
+	if rest, err := walk(data, maxNesting); err != nil {
 		return Event{}, fmt.Errorf("not valid msgpack: %w", err)
-	}
-	if reader.Len() > 0 {
-		return Event{}, fmt.Errorf("%d bytes follow its end", reader.Len())
+	} else if len(rest) > 0 {
+		return Event{}, fmt.Errorf("%d bytes follow its end", len(rest))
 	}
 	var stored envelope
-	if err := msgpack.Unmarshal(data, &stored); err != nil {
+	stored.Body.within = &stored
+	switch err := msgpack.Unmarshal(data, &stored); {
+	case err != nil:
 		return Event{}, err
-	}
-	if stored.Format != Format {
+	case stored.Format != Format:
 		return Event{}, fmt.Errorf("its format is %d and this hone reads format %d; use a newer hone", stored.Format, Format)
+	case stored.Body.Body == nil:
+		return Event{}, fmt.Errorf("it has no body, or is of the unknown kind %q; use a newer hone", stored.Kind)
 	}
-	for _, prototype := range prototypes {
-		if prototype.Kind() == stored.Kind {
-			body := reflect.New(reflect.TypeOf(prototype).Elem()).Interface().(Body)
-			return Event{Time: stored.Time, Step: stored.Step, Seen: stored.Seen, Body: body}, msgpack.Unmarshal(stored.Body, body)
-		}
-	}
-	return Event{}, fmt.Errorf("unknown kind %q", stored.Kind)
-}
-
-func walk(decoder *msgpack.Decoder, depth int) error {
-	if depth == 0 {
-		return errors.New("nested too deeply")
-	}
-	code, err := decoder.PeekCode()
-	if err != nil {
-		return err
-	}
-	var members int
-	switch {
-	case msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32:
-		members, err = decoder.DecodeMapLen()
-		members *= 2
-	case msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32:
-		members, err = decoder.DecodeArrayLen()
-	default:
-		return decoder.Skip()
-	}
-	for ; members > 0 && err == nil; members-- {
-		err = walk(decoder, depth-1)
-	}
-	return err
+	return Event{Time: stored.Time, Step: stored.Step, Seen: stored.Seen, Body: stored.Body.Body}, nil
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"hone/events/space"
 )
 
@@ -62,6 +64,33 @@ func TestLedgerRefusesEventsOutOfPlace(t *testing.T) {
 		}
 		if ledger.Fold(Event{Seq: 2, Body: body}) == nil {
 			t.Errorf("a stray %s was accepted", body.Kind())
+		}
+	}
+}
+
+func TestTheWalkAgreesWithTheLibraryOnEveryType(t *testing.T) {
+	long := make([]int, 70_000)
+	for _, value := range []any{
+		nil, true, 5, -5, uint8(200), uint16(300), uint32(1 << 20), uint64(1 << 40), int8(-100), int16(-300), int32(-1 << 20), int64(-1 << 40),
+		float32(0.5), 0.1, "", strings.Repeat("x", 40), strings.Repeat("x", 300), strings.Repeat("x", 70_000),
+		[]byte{1}, make([]byte, 300), make([]byte, 70_000), long[:3], long[:20], long, Sample{}, space.Param{Values: []float64{1}},
+	} {
+		data, _ := msgpack.Marshal(value)
+		if rest, err := walk(append(data, 7), maxNesting); err != nil || len(rest) != 1 {
+			t.Errorf("a %T of %d bytes leaves %d: %v", value, len(data), len(rest), err)
+		}
+		if _, err := walk(data[:len(data)-1], maxNesting); err == nil {
+			t.Errorf("a %T of %d bytes that is cut short passes", value, len(data))
+		}
+	}
+}
+
+func BenchmarkDecodeSample(b *testing.B) {
+	data, _ := Encode(Event{Time: 1e18, Body: &Sample{Round: 3000, Slot: 5, Trial: 700, Status: OK, Value: 0.1, Wall: 0.1, CPU: 0.09}})
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := Decode(1, data); err != nil {
+			b.Fatal(err)
 		}
 	}
 }
