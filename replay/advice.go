@@ -17,6 +17,9 @@ func (l *Lesson) Adviser() *events.Adviser {
 	return &events.Adviser{Run: l.Run, Suite: *study.Suite, Params: params[:len(params)-study.Inputs], Ranker: *l.Model.Ranker}
 }
 
+// DefaultSuggestions is also how many `tune --from` begins with.
+const DefaultSuggestions = 5
+
 // Advice is a suite's settings, ranked for one program.
 type Advice struct {
 	Run   string `json:"run"`
@@ -51,8 +54,16 @@ func ReadAdvice(source Source, count int) (*Advice, error) {
 		}
 		return ledger.Fold(e)
 	})
-	if err != nil || ledger.Finished == nil || ledger.Settings.Job != events.JobSuggest || ledger.Finished.Outcome != events.Done {
+	if err != nil {
 		return nil, err
+	}
+	return AdviceOf(&ledger, &profile, count), nil
+}
+
+// AdviceOf is ReadAdvice for a run that is folded, with the counters that it has read.
+func AdviceOf(ledger *events.Ledger, profile *events.Profile, count int) *Advice {
+	if ledger.Finished == nil || ledger.Settings.Job != events.JobSuggest || ledger.Finished.Outcome != events.Done {
+		return nil
 	}
 	adviser := ledger.Settings.Learning.Adviser
 	advice := &Advice{Run: ledger.Run, Suite: adviser.Run, Counters: map[string]Figure{}, Seconds: ledger.Active, params: adviser.Params}
@@ -66,7 +77,7 @@ func ReadAdvice(source Source, count int) (*Advice, error) {
 			Text: assignmentsText(space.Variables(adviser.Params, ranked.X)),
 		})
 	}
-	return advice, nil
+	return advice
 }
 
 func assignmentsText(variables []space.Variable) string {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"hone/events"
@@ -12,42 +13,52 @@ import (
 	"hone/replay/oracle"
 )
 
-// A Lesson is what a run has learned, as far as it got.
+// A Lesson is what a run has learned, as far as it got. The zero value is ready
+// to fold a log.
 type Lesson struct {
 	events.Notebook
 	failureTally
-	// low and high bound, for each parameter, the cases that succeeded.
+	// low and high bound, for each parameter, the cases that succeeded. They are
+	// worked out on first use.
 	low, high space.Config
+}
+
+// Fold absorbs the next event.
+func (l *Lesson) Fold(e events.Event) error {
+	if err := l.Notebook.Fold(e); err != nil {
+		return err
+	}
+	l.tally(&l.Ledger, e.Body)
+	l.low, l.high = nil, nil
+	return nil
 }
 
 // ReadLesson folds a run that learns. Its latest model may hold no heuristic.
 func ReadLesson(source Source) (*Lesson, error) {
 	l := &Lesson{}
-	err := source(func(e events.Event) error {
-		if err := l.Fold(e); err != nil {
-			return err
-		}
-		l.tally(&l.Ledger, e.Body)
-		return nil
-	})
-	switch {
-	case err != nil:
+	if err := source(l.Fold); err != nil {
 		return nil, err
-	case l.Started == nil || l.Settings.Job != events.JobLearn:
+	}
+	if l.Started == nil || l.Settings.Job != events.JobLearn {
 		return nil, ErrNoHeuristic
 	}
-	for _, c := range l.Cases {
-		if !c.Succeeded() {
-			continue
-		}
-		if l.low == nil {
-			l.low, l.high = append(l.low, c.Config...), append(l.high, c.Config...)
-		}
-		for i, value := range c.Config {
-			l.low[i], l.high[i] = min(l.low[i], value), max(l.high[i], value)
+	return l, nil
+}
+
+func (l *Lesson) measuredRange(param int) (low, high float64) {
+	if l.low == nil {
+		count := len(l.Experiment.Space.Params)
+		l.low, l.high = slices.Repeat([]float64{math.Inf(1)}, count), slices.Repeat([]float64{math.Inf(-1)}, count)
+		for _, c := range l.Cases {
+			if !c.Succeeded() {
+				continue
+			}
+			for i, value := range c.Config {
+				l.low[i], l.high[i] = min(l.low[i], value), max(l.high[i], value)
+			}
 		}
 	}
-	return l, nil
+	return l.low[param], l.high[param]
 }
 
 // ErrNoHeuristic says that a run has none to use.
@@ -107,7 +118,8 @@ func (l *Lesson) Outside(arguments space.Config) string {
 	first := len(params) - len(arguments)
 	var reasons []string
 	for i, value := range arguments {
-		p, measuredLow, measuredHigh := &params[first+i], l.low[first+i], l.high[first+i]
+		p := &params[first+i]
+		measuredLow, measuredHigh := l.measuredRange(first + i)
 		switch low, high := p.Nearest(math.Inf(-1)), p.Nearest(math.Inf(1)); {
 		case p.Kind == space.Text:
 			if value == oracle.Unknown {

@@ -13,6 +13,7 @@ import (
 	"hone/modeler"
 	"hone/replay"
 	"hone/replay/oracle"
+	"hone/replay/wording"
 )
 
 // defaultEvaluations ends a simulation that has no target to stop at.
@@ -160,48 +161,5 @@ func (a *app) compare(ctx context.Context, f *compareFlags, recordings []*replay
 			"within_percent": f.percent, "samples": f.samples, "evaluations": f.Evaluations, "workers": f.Workers, "results": scores,
 		})
 	}
-	return scoresPage(f, scores).print(a.stdout)
-}
-
-func scoresPage(f *compareFlags, scores []replay.Score) *page {
-	p := &page{}
-	p.linef("Seconds of measurement to come within %v%% of the optimum, with %s samples; medians of %s.\n", f.percent, f.samples, counted(f.Seeds, "seed"))
-	p.linef("ORACLE\tSTRATEGY\tCOST\t95%% INTERVAL\tTIME\tCONFIGURATIONS\tREACHED")
-	logCosts := make([]float64, len(f.Strategies))
-	for i, s := range scores {
-		p.linef("%s\t%s\t%s\t%s to %s\t%s\t%s\t%d/%d", s.Oracle, s.Strategy, figure(float64(s.Cost.Median)), figure(float64(s.Cost.Low)), figure(float64(s.Cost.High)),
-			figure(float64(s.Time.Median)), figure(float64(s.Evaluations.Median)), s.Reached, s.Seeds)
-		logCosts[i%len(f.Strategies)] += math.Log(float64(s.Cost.Median))
-	}
-	if oracles := len(scores) / len(f.Strategies); oracles > 1 {
-		for i, strategy := range f.Strategies {
-			p.linef("geometric mean\t%s\t%s", strategy, figure(math.Exp(logCosts[i]/float64(oracles))))
-		}
-	}
-	p.linef("\nPercent from the optimum, after so many seconds:")
-	for group := range slices.Chunk(scores, len(f.Strategies)) {
-		addCurves(p, group)
-	}
-	return p
-}
-
-// addCurves shows the curves of one oracle. All end at the same cost.
-func addCurves(p *page, scores []replay.Score) {
-	const shown = 8
-	widest := slices.MaxFunc(scores, func(a, b replay.Score) int { return len(a.Curve) - len(b.Curve) }).Curve
-	widest = widest[max(0, len(widest)-shown):]
-	header := scores[0].Oracle
-	for _, point := range widest {
-		header += "\t" + figure(point.Cost) + " s"
-	}
-	p.linef("\n%s", header)
-	for _, s := range scores {
-		row := "  " + s.Strategy
-		for i := len(s.Curve) - len(widest); i < len(s.Curve); i++ {
-			if row += "\t"; i >= 0 {
-				row += figure(math.Round(float64(s.Curve[i].Gap.Median)*10) / 10)
-			}
-		}
-		p.linef("%s", row)
-	}
+	return accountPage(wording.Searches(&f.Comparison, scores)).print(a.stdout)
 }

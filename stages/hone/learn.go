@@ -13,6 +13,7 @@ import (
 	"hone/events"
 	"hone/events/honefile"
 	"hone/replay"
+	"hone/replay/wording"
 	"hone/runner/counters"
 	"hone/stages/project"
 )
@@ -34,7 +35,8 @@ func (a *app) learnCommand() *cobra.Command {
 			"Run again, it resumes an unfinished run. With --oracle, the budget is simulated time and DIR needs no experiment.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			f.order.Settings.Job = events.JobLearn
+			lesson := &replay.Lesson{}
+			f.order.Settings.Job, f.fold = events.JobLearn, lesson.Fold
 			learn := a.learnLive
 			if f.oracle != "" {
 				learn = a.learnFromOracle
@@ -43,15 +45,11 @@ func (a *app) learnCommand() *cobra.Command {
 			if run.Path == "" {
 				return err
 			}
-			lesson, readErr := replay.ReadLesson(run.Read)
-			if readErr != nil {
-				return errors.Join(readErr, err)
-			}
 			result := lesson.Result()
 			if result.Verdict == events.Failed {
 				return errors.New(result.Reason)
 			}
-			return errors.Join(a.printResult(&f.runFlags, run, result, lessonPage(lesson, &result, firstOrHere(args)), lesson.Finished != nil), err)
+			return errors.Join(a.printResult(&f.runFlags, run, result, wording.Lesson(lesson, firstOrHere(args)), lesson.Finished != nil), err)
 		},
 	}
 	f.register(command, "model (default) or random; for a choice also committee or committee-explore; for run time sequential, one-sample or fixed; for a suite entropy, abrr, abrr-regression or abrr-multi")
@@ -127,7 +125,7 @@ func (a *app) learnFromOracle(command *cobra.Command, f *learnFlags, dir string)
 	}
 	return home.Keep(command.Context(), func(ctx context.Context, run string, store func(events.Event) error) error {
 		course.Run = run
-		return recording.Learn(ctx, course, func(e events.Event, _ float64) error { return store(e) })
+		return recording.Learn(ctx, course, func(e events.Event, _ float64) error { return errors.Join(f.fold(e), store(e)) })
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"hone/events/space"
 	"hone/modeler"
 	"hone/replay"
+	"hone/replay/wording"
 	"hone/runner"
 	"hone/stages"
 	"hone/stages/fleet"
@@ -25,6 +26,8 @@ type runFlags struct {
 	order  stages.Order
 	budget time.Duration
 	json   bool
+	// fold, if set, gets each of the run's events, those before a resumption too.
+	fold func(events.Event) error
 }
 
 func (f *runFlags) register(command *cobra.Command, strategyHelp string) {
@@ -94,6 +97,9 @@ func (f *runFlags) load(command *cobra.Command, dir string) (*space.Space, error
 func (a *app) conduct(ctx context.Context, flags *runFlags) (project.Run, *replay.Summary, error) {
 	shown := newProgress(a)
 	flags.order.Logger, flags.order.Observe = a.logger(), shown.observe
+	if flags.fold != nil {
+		flags.order.Observe = func(e events.Event) error { return errors.Join(flags.fold(e), shown.observe(e)) }
+	}
 	flags.order.Notify = func(message string) {
 		shown.clear()
 		a.sayf("%s", message)
@@ -127,15 +133,15 @@ func (a *app) measure(ctx context.Context, flags *runFlags) (project.Run, error)
 		return run, err
 	}
 	result := summary.Result()
-	return run, errors.Join(a.printResult(flags, run, result, resultPage(&result), summary.Finished != nil), err)
+	return run, errors.Join(a.printResult(flags, run, result, wording.Result(&result), summary.Finished != nil), err)
 }
 
-func (a *app) printResult(flags *runFlags, run project.Run, result any, text *page, finished bool) error {
+func (a *app) printResult(flags *runFlags, run project.Run, result any, account wording.Account, finished bool) error {
 	var err error
 	if flags.json {
 		err = printJSON(a.stdout, result)
 	} else {
-		err = text.print(a.stdout)
+		err = accountPage(account).print(a.stdout)
 	}
 	if err != nil {
 		return fmt.Errorf("print the result: %w; it is kept in %s", err, run.Path)

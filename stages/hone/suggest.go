@@ -2,23 +2,18 @@ package main
 
 import (
 	"context"
-	"maps"
-	"math"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"hone/events"
 	"hone/replay"
+	"hone/replay/wording"
 	"hone/stages/project"
 )
 
-// defaultSuggestions is also how many `tune --from` begins with.
-const defaultSuggestions = 5
-
 func (a *app) suggestCommand() *cobra.Command {
 	var flags runFlags
-	count := defaultSuggestions
+	count := replay.DefaultSuggestions
 	command := &cobra.Command{
 		Use:   "suggest SUITE [DIR]",
 		Short: "Rank settings for the program in DIR, by what a suite has taught",
@@ -43,7 +38,7 @@ func (a *app) suggestCommand() *cobra.Command {
 			} else if flags.json {
 				return printJSON(a.stdout, advice)
 			}
-			return advicePage(advice).print(a.stdout)
+			return accountPage(wording.Advice(advice)).print(a.stdout)
 		},
 	}
 	command.Flags().IntVar(&count, "count", count, "how many settings to list")
@@ -86,25 +81,9 @@ func (a *app) adviceFrom(ctx context.Context, flags *runFlags, name string) (*re
 	switch started := run.Started(); {
 	case started == nil:
 	case started.Settings.Job == events.JobSuggest:
-		return replay.ReadAdvice(interruptible(ctx, run), defaultSuggestions)
+		return replay.ReadAdvice(interruptible(ctx, run), replay.DefaultSuggestions)
 	case started.Settings.Job == events.JobLearn && started.Experiment.Study.Suite != nil:
-		return a.suggest(ctx, *flags, run, defaultSuggestions)
+		return a.suggest(ctx, *flags, run, replay.DefaultSuggestions)
 	}
 	return nil, nil
-}
-
-func advicePage(advice *replay.Advice) *page {
-	p := &page{}
-	p.linef("RANK\tPREDICTED\tSETTING")
-	for i, suggestion := range advice.Suggestions {
-		p.linef("%d\t%.2fx\t%s", i+1, suggestion.Speedup, oneLine(suggestion.Text))
-	}
-	p.linef("\nLater settings hedge: each suits some programs that the earlier ones do not.\nThese are predictions, not measurements; `hone tune --from` tries them, checks their output and confirms the best.")
-	for _, name := range slices.Sorted(maps.Keys(advice.Counters)) {
-		if math.IsNaN(float64(advice.Counters[name])) {
-			p.linef("The counter %s is not supported here, and counted as missing.", name)
-		}
-	}
-	p.linef("Run %s: %s in %s s, for the suite of run %s.", advice.Run, counted(len(advice.Counters), "counter"), figure(advice.Seconds), advice.Suite)
-	return p
 }

@@ -1,0 +1,110 @@
+package wording
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"hone/replay"
+)
+
+// Searches gives the account of a comparison of search strategies. The scores
+// are by oracle, and then by strategy.
+func Searches(c *replay.Comparison, scores []replay.Score) Account {
+	var a Account
+	oracles := slices.Collect(slices.Chunk(scores, len(c.Strategies)))
+	target := strconv.FormatFloat(100*c.Within, 'g', 12, 64) + "% of the optimum"
+	sayCheapest(&a.Answer, oracles, target)
+	samples := map[bool]string{true: "all", false: "adaptive"}[c.AllSamples]
+	a.Answer.Begin("Seconds of measurement to come within %s, with %s samples; medians of %s:", target, samples, Counted(c.Seeds, "seed"))
+	var rows [][]string
+	logCosts := make([]float64, len(c.Strategies))
+	for i, s := range scores {
+		rows = append(rows, []string{s.Oracle, s.Strategy, figure(s.Cost.Median), figure(s.Cost.Low) + " to " + figure(s.Cost.High),
+			figure(s.Time.Median), figure(s.Evaluations.Median), fmt.Sprintf("%d/%d", s.Reached, s.Seeds)})
+		logCosts[i%len(c.Strategies)] += math.Log(float64(s.Cost.Median))
+	}
+	if len(oracles) > 1 {
+		for i, strategy := range c.Strategies {
+			rows = append(rows, []string{"geometric mean", strategy, Figure(math.Exp(logCosts[i] / float64(len(oracles))))})
+		}
+	}
+	a.Answer.Tabulate([]string{"Oracle", "Strategy", "Cost", Spread(c.Seeds), "Time", "Configurations", "Reached"}, rows)
+	for _, group := range oracles {
+		sayGaps(&a.Digest, group)
+	}
+	return a
+}
+
+// fewestSeeds is how many the interval of a median needs to hold at 95%.
+const fewestSeeds = 6
+
+// Spread names the bounds of a median over so many seeds.
+func Spread(seeds int) string {
+	if seeds < fewestSeeds {
+		return "range"
+	}
+	return "95% interval"
+}
+
+func figure(f replay.Figure) string { return Figure(float64(f)) }
+
+// sayCheapest names a strategy only where its interval lies below every other's.
+func sayCheapest(t *Text, oracles [][]replay.Score, target string) {
+	first := oracles[0]
+	if len(first) == 1 {
+		reached := 0
+		for _, group := range oracles {
+			reached += group[0].Reached
+		}
+		t.Say("%s came within %s in %d of %s.", first[0].Strategy, target, reached, Counted(len(oracles)*first[0].Seeds, "simulation"))
+		return
+	}
+	wins := make([]int, len(first))
+	for _, group := range oracles {
+		for i, own := range group {
+			overlaps := func(other replay.Score) bool { return other.Cost.Low <= own.Cost.High }
+			if own.Seeds >= fewestSeeds && !slices.ContainsFunc(group[:i], overlaps) && !slices.ContainsFunc(group[i+1:], overlaps) {
+				wins[i]++
+			}
+		}
+	}
+	most := slices.Max(wins)
+	if most == 0 {
+		t.Say("No strategy is shown to be the cheapest way to come within %s.", target)
+		return
+	}
+	for count := most; count > 0; count-- {
+		for i, s := range first {
+			if wins[i] == count {
+				t.Say("%s is the cheapest way to come within %s%s.", s.Strategy, target, only(len(oracles) > 1, fmt.Sprintf(" on %d of %d oracles", count, len(oracles))))
+			}
+		}
+	}
+	t.Say("Use it with: hone tune --strategy %s", first[slices.Index(wins, most)].Strategy)
+}
+
+// sayGaps shows the curves of one oracle. All end at the same cost.
+func sayGaps(t *Text, scores []replay.Score) {
+	const shown = 8
+	widest := slices.MaxFunc(scores, func(a, b replay.Score) int { return len(a.Curve) - len(b.Curve) }).Curve
+	widest = widest[max(0, len(widest)-shown):]
+	rows := [][]string{{""}}
+	for _, point := range widest {
+		rows[0] = append(rows[0], Figure(point.Cost)+" s")
+	}
+	for _, s := range scores {
+		row := []string{s.Strategy}
+		for i := len(s.Curve) - len(widest); i < len(s.Curve); i++ {
+			cell := ""
+			if i >= 0 {
+				cell = Figure(math.Round(float64(s.Curve[i].Gap.Median)*10) / 10)
+			}
+			row = append(row, cell)
+		}
+		rows = append(rows, row)
+	}
+	t.Begin("%s, percent from the optimum after so many seconds:", scores[0].Oracle)
+	t.Tabulate(nil, rows)
+}
