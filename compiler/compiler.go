@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"hone/compiler/loops/shim"
 	"hone/events"
 	"hone/runner/hostlock"
 	"hone/runner/process"
@@ -52,6 +53,9 @@ type bench struct {
 // must be in the site's store.
 func New(started *events.Started, site workspace.Site, jobs int, lock hostlock.Lock) (*Compiler, error) {
 	step := started.Experiment.Build
+	if started.Experiment.Unrolling != nil {
+		step.Command, step.Outputs = shim.Wrap(step.Command), append(slices.Clone(step.Outputs), events.LoopManifest)
+	}
 	c := &Compiler{
 		store: site.Store, cache: cache{site.Builds, site.Store}, lock: lock, benches: make(chan *bench, jobs),
 		outputs: step.Outputs, sized: started.Experiment.Run.Measures(events.ArtifactSize),
@@ -90,7 +94,11 @@ func (c *Compiler) Task(ledger *events.Ledger, assignment *events.Assignment) ev
 	request := assignment.Request
 	j := job{trial: request.Trial, timeout: request.Timeout}
 	for _, input := range ledger.Inputs {
-		j.assignments = append(j.assignments, events.Assignments(ledger.Experiment.BuildVariables(request.Config, input)))
+		assignments := events.Assignments(ledger.Experiment.BuildVariables(request.Config, input))
+		if ledger.Experiment.Unrolling != nil {
+			assignments = append(assignments, loopPlan(&ledger.Experiment, request))
+		}
+		j.assignments = append(j.assignments, assignments)
 	}
 	if own := c.baseline.Load(); own != nil && request.Trial != 0 {
 		j.baseline = *own
@@ -99,6 +107,9 @@ func (c *Compiler) Task(ledger *events.Ledger, assignment *events.Assignment) ev
 	}
 	return func(ctx context.Context, report func(events.Body) error) error {
 		built, err := c.build(ctx, j)
+		if err == nil && len(request.Loops) > 0 {
+			built.Code, err = c.loopCode(built.Artifacts, request.Loops)
+		}
 		if err != nil {
 			return err
 		}

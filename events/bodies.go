@@ -143,6 +143,8 @@ type Request struct {
 	Phase  Phase        `msgpack:"phase"`
 	// Timeout is the time after which the build fails. Zero means never.
 	Timeout float64 `msgpack:"timeout_s,omitempty"`
+	// Loops names the hot loops, which the trial's variant counts or unrolls.
+	Loops []string `msgpack:"loops,omitempty"`
 }
 
 // A Status says how a build or a sample ended.
@@ -189,6 +191,8 @@ type Built struct {
 	Detail  string  `msgpack:"detail,omitempty"`
 	// Toolchain is the hash of the programs that built it on a deployment.
 	Toolchain string `msgpack:"toolchain,omitempty"`
+	// Code holds, for each input, what became of each of the request's loops.
+	Code [][]LoopCode `msgpack:"code,omitempty"`
 }
 
 // Round orders passes, to be run in a row on one host. A pass takes one sample
@@ -210,7 +214,7 @@ type Round struct {
 	// after which it fails. Zero means never.
 	Cutoff  float64 `msgpack:"cutoff_s,omitempty"`
 	Timeout float64 `msgpack:"timeout_s,omitempty"`
-	// Counters names those to read, in the count phase.
+	// Counters names those to read in the count phase, or the loops to count or time.
 	Counters []string `msgpack:"counters,omitempty"`
 }
 
@@ -254,8 +258,11 @@ type Sample struct {
 	Outputs []string `msgpack:"outputs,omitempty"`
 	// Detail explains a failure, or names the output that checks leave out.
 	Detail string `msgpack:"detail,omitempty"`
-	// Reading is the result of the count phase. Wall is what it cost.
+	// Reading is the result of the count phase, of which Wall is the cost, or a
+	// profile of loops.
 	Reading *Reading `msgpack:"reading,omitempty"`
+	// Loops describes those in the baseline's last profile on this input.
+	Loops []Loop `msgpack:"loops,omitempty"`
 }
 
 // Estimate says what a finished round showed. A loss is the natural logarithm

@@ -39,6 +39,8 @@ type Experiment struct {
 	Hosts HostFilter `msgpack:"hosts"`
 	// Study is set when the run learns a heuristic, or records an oracle for one.
 	Study *Study `msgpack:"study,omitempty"`
+	// Unrolling is set when the run is about unrolling loops.
+	Unrolling *Unrolling `msgpack:"unrolling,omitempty"`
 }
 
 // A HostFilter says which runners of a deployment may take samples.
@@ -132,6 +134,9 @@ const (
 	JobLearn Job = "learn"
 	// JobSuggest reads the counters of a program that a learned suite needs.
 	JobSuggest Job = "suggest"
+	// JobLoops finds the hot loops, counts their iterations, builds them with each
+	// unroll factor, and times them in FixedSamples rounds, which may be none.
+	JobLoops Job = "loops"
 )
 
 // The search strategies.

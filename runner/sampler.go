@@ -27,6 +27,8 @@ type sampler struct {
 	stdout, stderr string
 	// source is what reads counters, in a run that has any.
 	source string
+	// loops is set in a run that times them.
+	loops *loopWatch
 }
 
 func newSampler(started *events.Started, site workspace.Site) (*sampler, error) {
@@ -35,6 +37,9 @@ func newSampler(started *events.Started, site workspace.Site) (*sampler, error) 
 		experiment: &started.Experiment, store: store, source: counterSource(started),
 		folder: workspace.NewCopy(store, filepath.Join(dir, "project")),
 		stdout: filepath.Join(dir, "stdout"), stderr: filepath.Join(dir, "stderr"),
+	}
+	if started.Settings.Job == events.JobLoops {
+		s.loops = &loopWatch{path: filepath.Join(dir, "loops"), artifacts: map[string]*loopIndex{}}
 	}
 	step := &started.Experiment.Run
 	err := os.MkdirAll(dir, 0o700)
@@ -79,9 +84,31 @@ func (s *sampler) take(ctx context.Context, round *events.Round, slot slot) erro
 		Args: s.script.Args(env), Env: env, Dir: s.folder.Dir, Stdout: s.stdout, Stderr: s.stderr,
 		Limit: time.Duration(limit * float64(time.Second)), ExactPeak: s.experiment.Run.Measures(events.PeakMemory),
 	}
-	if round.Phase == events.PhaseCount {
+	if s.loops != nil {
+		return s.watchLoops(ctx, round, slot, command, artifact)
+	} else if round.Phase == events.PhaseCount {
 		return s.count(ctx, round.Counters, slot.sample, command, reset)
 	}
+	return s.run(ctx, slot, command, artifact, cuts)
+}
+
+// watchLoops takes a sample with a reading of its loops.
+func (s *sampler) watchLoops(ctx context.Context, round *events.Round, slot slot, command process.Command, artifact workspace.Tree) error {
+	if err := CheckThreads(s.experiment, slot.input); err != nil {
+		slot.sample.Status, slot.sample.Detail = events.Crashed, err.Error()
+		return nil //nolint:nilerr // on a deployment only the sample reaches the user
+	}
+	if err := s.loops.prepare(round, &command); err != nil {
+		return err
+	}
+	if err := s.run(ctx, slot, command, artifact, false); err != nil || slot.sample.Status != events.OK {
+		return err
+	}
+	return s.loops.read(round, slot, s.folder.Dir)
+}
+
+// run times a command and judges it. If cuts is set, its limit is a cut-off.
+func (s *sampler) run(ctx context.Context, slot slot, command process.Command, artifact workspace.Tree, cuts bool) error {
 	result, err := s.launcher.Run(ctx, command)
 	if err != nil {
 		return err

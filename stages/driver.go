@@ -50,6 +50,8 @@ func newDecider(stage events.Stage, started *events.Started) events.Decider {
 		return selector.NewStudy()
 	case stage == events.Selector && job == events.JobSuggest:
 		return selector.NewSuggestion()
+	case stage == events.Selector && job == events.JobLoops && started.Experiment.Unrolling != nil:
+		return selector.NewSurvey()
 	case stage == events.Selector:
 		return selector.New()
 	case stage == events.Generator && learns:

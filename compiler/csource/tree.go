@@ -153,5 +153,16 @@ func typeOf(of cc.Type) Type {
 	return t
 }
 
+// Bytes returns the size of the type, or 0 if that is not a constant.
+func (t Type) Bytes() int64 {
+	if array, ok := t.of.(*cc.ArrayType); t.of == nil || ok && (array.IsVLA() || t.Elem().Bytes() == 0) {
+		return 0
+	}
+	return max(t.of.Size(), 0)
+}
+
+// IsComplex reports whether the type is a complex number's.
+func (t Type) IsComplex() bool { return t.of != nil && cc.IsComplexType(t.of) }
+
 // IsFunction reports whether the type is a function's.
 func (t Type) IsFunction() bool { return t.of != nil && t.of.Kind() == cc.Function }

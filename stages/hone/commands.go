@@ -23,5 +23,6 @@ func (a *app) commands() []*cobra.Command {
 		a.statusCommand(),
 		a.gcCommand(),
 		a.transformCommand(),
+		a.loopsCommand(),
 	}
 }

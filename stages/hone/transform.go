@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +14,7 @@ import (
 
 func (a *app) transformCommand() *cobra.Command {
 	var output string
-	var includes, defines []string
+	var preprocessor preprocessorFlags
 	command := &cobra.Command{
 		Use:   "transform IN.c [-o OUT.c] [-- COMPILER OPTIONS]",
 		Short: "Apply the loop transformations that #pragma hone lines ask for",
@@ -28,10 +26,7 @@ A factor is a number or an environment variable, and 1 changes nothing. The
 clauses are tile, tile2, regtile, jam, unroll, order and assume. The file is
 preprocessed by $CC, or cc, so give the -I and -D options that the build has.`,
 		Args: func(command *cobra.Command, args []string) error {
-			if dash := command.ArgsLenAtDash(); dash >= 0 {
-				args = args[:dash]
-			}
-			return cobra.ExactArgs(1)(command, args)
+			return cobra.ExactArgs(1)(command, beforeDash(command, args))
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			input := args[0]
@@ -42,14 +37,7 @@ preprocessed by $CC, or cc, so give the -I and -D options that the build has.`,
 			if err != nil {
 				return badInput{err}
 			}
-			compiler := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
-			for _, folder := range includes {
-				compiler = append(compiler, "-I", folder)
-			}
-			for _, macro := range defines {
-				compiler = append(compiler, "-D", macro)
-			}
-			options := transform.Options{Compiler: append(compiler, args[1:]...), Lookup: os.LookupEnv}
+			options := transform.Options{Compiler: compilerCommand("CC", "cc", preprocessor.options(args[1:])), Lookup: os.LookupEnv}
 			result, pragmas, err := transform.Source(command.Context(), input, string(text), options)
 			if errors.As(err, new(*csource.Error)) {
 				return badInput{err}
@@ -67,8 +55,7 @@ preprocessed by $CC, or cc, so give the -I and -D options that the build has.`,
 		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "the file to write (default: standard output)")
-	command.Flags().StringArrayVarP(&includes, "include", "I", nil, "a folder of headers, as for the compiler")
-	command.Flags().StringArrayVarP(&defines, "define", "D", nil, "a macro, as for the compiler")
+	preprocessor.register(command)
 	return command
 }
 
