@@ -64,7 +64,7 @@ func readSpace(root table) (space.Spec, *events.Study) {
 	if len(spec.Params) > MaxParams {
 		root.failAt(0, "%d parameters are over the limit of %d", len(spec.Params), MaxParams)
 	}
-	if !slices.ContainsFunc(spec.Params, func(p space.Param) bool { return p.Size() > 1 }) {
+	if root.options.Job != events.JobLoops && !slices.ContainsFunc(spec.Params, func(p space.Param) bool { return p.Size() > 1 }) {
 		root.failAt(0, "there is nothing to tune; give a parameter two or more values under [build.params] or [run.params]")
 	}
 	if root.fault == nil {
