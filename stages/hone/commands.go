@@ -15,6 +15,7 @@ func (a *app) commands() []*cobra.Command {
 		a.runsCommand(),
 		a.eventsCommand(),
 		a.replayCommand(),
+		a.reportCommand(),
 		a.exportCommand(),
 		a.compareCommand(),
 		a.serveCommand(),

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,7 +15,7 @@ import (
 	"hone/modeler"
 	"hone/replay"
 	"hone/replay/oracle"
-	"hone/replay/wording"
+	"hone/replay/report"
 )
 
 // defaultEvaluations ends a simulation that has no target to stop at.
@@ -47,6 +49,9 @@ type compareFlags struct {
 	study                studyFlags
 	learn                bool
 	budget               time.Duration
+	// page is the file that report names, or nil.
+	report string
+	page   io.Writer
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -62,17 +67,17 @@ func (a *app) compareCommand() *cobra.Command {
 			}
 			// A bad file is refused before any time goes into the others.
 			recordings, learns, err := f.open(command, names)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case learns:
-				return a.compareLearners(command, &f, recordings)
-			case f.trace == "":
-				return a.compare(command.Context(), &f, recordings)
 			}
-			return writeFile(f.trace, func(w io.Writer) error {
-				f.Trace = w
-				return a.compare(command.Context(), &f, recordings)
+			return writeIfNamed(f.report, func(page io.Writer) error {
+				if f.page = page; learns {
+					return a.compareLearners(command, &f, recordings)
+				}
+				return writeIfNamed(f.trace, func(trace io.Writer) error {
+					f.Trace = trace
+					return a.compare(command.Context(), &f, recordings)
+				})
 			})
 		},
 	}
@@ -86,6 +91,7 @@ func (a *app) compareCommand() *cobra.Command {
 	flags.IntVar(&f.Workers, "workers", 1, "simulated hosts")
 	flags.StringVar(&f.from, "from", "", "take hints from another `ORACLE`")
 	flags.StringVar(&f.trace, "trace", "", "write a line of JSON for each query to `FILE`")
+	flags.StringVar(&f.report, "report", "", "also write the results as an HTML page to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print the results as JSON")
 	flags.BoolVar(&f.learn, "learn", false, "compare how well strategies learn run time, by their learning curves")
 	flags.DurationVar(&f.budget, "budget", 0, "simulated time for learning")
@@ -97,6 +103,9 @@ func (a *app) compareCommand() *cobra.Command {
 func (f *compareFlags) check(command *cobra.Command) error {
 	if err := requirePositive(command, "seeds", "evaluations", "workers", "budget"); err != nil {
 		return err
+	}
+	if f.report != "" && filepath.Clean(f.report) == filepath.Clean(f.trace) {
+		return badUsage("--report and --trace name the same file")
 	}
 	if f.samples != "all" && f.samples != "adaptive" {
 		return badUsage("--samples takes all or adaptive, not %q", f.samples)
@@ -156,10 +165,25 @@ func (a *app) compare(ctx context.Context, f *compareFlags, recordings []*replay
 		}
 		scores = append(scores, some...)
 	}
-	if f.json {
-		return printJSON(a.stdout, map[string]any{
-			"within_percent": f.percent, "samples": f.samples, "evaluations": f.Evaluations, "workers": f.Workers, "results": scores,
-		})
+	return a.printComparison(f, report.Searches(&f.Comparison, scores), map[string]any{
+		"within_percent": f.percent, "samples": f.samples, "evaluations": f.Evaluations, "workers": f.Workers, "results": scores,
+	})
+}
+
+func (a *app) printComparison(f *compareFlags, page *report.Page, result any) (err error) {
+	if f.page != nil {
+		err = writePage(f.page, page)
 	}
-	return accountPage(wording.Searches(&f.Comparison, scores)).print(a.stdout)
+	if f.json {
+		return errors.Join(err, printJSON(a.stdout, result))
+	}
+	return errors.Join(err, accountPage(page.Account).print(a.stdout))
+}
+
+// writeIfNamed passes nil to write if there is no path.
+func writeIfNamed(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return write(nil)
+	}
+	return writeFile(path, write)
 }

@@ -7,7 +7,7 @@ import (
 
 	"hone/events"
 	"hone/replay"
-	"hone/replay/wording"
+	"hone/replay/report"
 )
 
 // learningSeeds is the number of repeats in the thesis.
@@ -44,10 +44,7 @@ func (a *app) compareLearners(command *cobra.Command, f *compareFlags, recording
 			strangers = append(strangers, score)
 		}
 	}
-	if f.json {
-		return printJSON(a.stdout, map[string]any{
-			"budget_s": f.budget.Seconds(), "evaluations": f.Evaluations, "workers": f.Workers, "results": scores, "unseen_programs": strangers,
-		})
-	}
-	return accountPage(wording.Courses(slices.Collect(slices.Chunk(scores, len(f.Strategies))), strangers)).print(a.stdout)
+	return a.printComparison(f, report.Courses(slices.Collect(slices.Chunk(scores, len(f.Strategies))), strangers), map[string]any{
+		"budget_s": f.budget.Seconds(), "evaluations": f.Evaluations, "workers": f.Workers, "results": scores, "unseen_programs": strangers,
+	})
 }

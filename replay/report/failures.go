@@ -1,0 +1,155 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"hone/events"
+	"hone/replay/wording"
+	"hone/runner/shell"
+)
+
+const (
+	// Beyond mostCauses, failures are told apart by their status alone.
+	mostCauses  = 200
+	shownCauses = 10
+)
+
+// failures groups the builds and samples that failed by their cause.
+type failures struct {
+	causes []*cause
+	byKey  map[causeKey]*cause
+}
+
+type causeKey struct {
+	status  events.Status
+	pattern string
+}
+
+type cause struct {
+	status events.Status
+	// line and detail are the first failure's.
+	line, detail string
+	trials       []*events.Trial
+}
+
+var (
+	errorLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)error|assert|panic|fatal|exception|undefined|segmentation`)
+	})
+	// particular matches what differs between failures of one cause.
+	particular = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*/\S*|"(?:[^"\\]|\\.)*"|0x[0-9a-f]+|[0-9][0-9.]*`) })
+)
+
+// tellingLine returns how a command ended, and the first line of its output that names an error.
+func tellingLine(detail string) (ending, complaint string) {
+	ending, output, _ := strings.Cut(detail, "\n")
+	for line := range strings.Lines(output) {
+		if errorLine().MatchString(line) {
+			return ending, strings.TrimSpace(line)
+		}
+	}
+	return ending, ""
+}
+
+func (f *failures) fold(ledger *events.Ledger, body events.Body) {
+	switch b := body.(type) {
+	case *events.Built:
+		f.note(ledger.Trials[b.Trial], b.Status, b.Detail)
+	case *events.Sample:
+		f.note(ledger.Trials[b.Trial], b.Status, b.Detail)
+	}
+}
+
+func (f *failures) note(trial *events.Trial, status events.Status, detail string) {
+	if !status.Failed() {
+		return
+	}
+	line, complaint := tellingLine(detail)
+	key := causeKey{status, line}
+	if status != events.Crashed && status != events.BuildFailed { // whose exit statuses and signals are causes
+		key.pattern = particular().ReplaceAllString(line, "#")
+	}
+	if complaint != "" {
+		key.pattern, line = key.pattern+particular().ReplaceAllString(complaint, "#"), line+": "+complaint
+	}
+	if f.byKey[key] == nil && len(f.causes) >= mostCauses {
+		key.pattern, line = "", "other causes"
+	}
+	c := f.byKey[key]
+	if c == nil {
+		if c = (&cause{status: status, line: line, detail: detail}); f.byKey == nil {
+			f.byKey = map[causeKey]*cause{}
+		}
+		f.byKey[key], f.causes = c, append(f.causes, c)
+	}
+	c.trials = append(c.trials, trial)
+}
+
+func (f *failures) section(ledger *events.Ledger) Section {
+	s := Section{Title: "Failures", Intro: "A failure rules its configuration out and never counts as a time. Messages that differ only in numbers, paths or quoted text are one cause."}
+	causes := slices.SortedStableFunc(slices.Values(f.causes), func(a, b *cause) int { return len(b.trials) - len(a.trials) })
+	var rows [][]string
+	var examples wording.Text
+	rest := 0
+	for i, c := range causes {
+		if i >= shownCauses {
+			rest += len(c.trials)
+			continue
+		}
+		rows = append(rows, []string{strconv.Itoa(len(c.trials)), wording.Status(c.status), clip(c.line, 160), c.common(ledger)})
+		if c.detail != "" {
+			examples.Begin("The first of %d (%s): %s", len(c.trials), wording.Status(c.status), clip(ledger.Describe(c.trials[0]), 400))
+			examples.Quote(clip(c.detail, 4000))
+		}
+	}
+	if rest > 0 {
+		rows = append(rows, []string{strconv.Itoa(rest), "", wording.Counted(len(causes)-shownCauses, "rarer cause"), ""})
+	}
+	s.Text.Tabulate([]string{"Count", "Status", "Cause", "All of them have"}, rows)
+	s.Text = append(s.Text, examples...)
+	return s
+}
+
+// common names the value that all of a cause's configurations share, and that is
+// the rarest among those that worked.
+func (c *cause) common(ledger *events.Ledger) string {
+	const fewest = 3
+	if len(c.trials) < fewest || len(ledger.Ranking) == 0 {
+		return ""
+	}
+	first, rarest, lowest := c.trials[0].Config, -1, len(ledger.Ranking)/2+1
+	for param, value := range first {
+		if slices.ContainsFunc(c.trials, func(t *events.Trial) bool { return t.Config[param] != value }) {
+			continue
+		}
+		worked := 0
+		for _, trial := range ledger.Ranking {
+			if trial.Config[param] == value {
+				worked++
+			}
+		}
+		if worked < lowest {
+			rarest, lowest = param, worked
+		}
+	}
+	if rarest < 0 {
+		return ""
+	}
+	p := &ledger.Experiment.Space.Params[rarest]
+	count := cmp.Or(map[int]string{0: "none"}[lowest], strconv.Itoa(lowest))
+	return fmt.Sprintf("%s=%s, like %s of the %d that worked", p.Variable(), clip(shell.Quote(p.Format(first[rarest])), 80), count, len(ledger.Ranking))
+}
+
+// clip keeps the two ends of a long text.
+func clip(text string, letters int) string {
+	if runes := []rune(text); len(runes) > letters {
+		return string(runes[:letters/2]) + " … " + string(runes[len(runes)-letters/2:])
+	}
+	return text
+}

@@ -1,0 +1,72 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"hone/events"
+	"hone/replay"
+	"hone/replay/report/chart"
+)
+
+// progress follows the leader of a search as the time is spent.
+type progress struct {
+	leaders series[chart.Point]
+	// tried holds, by trial, the time of its request.
+	tried []float64
+}
+
+func (p *progress) fold(s *replay.Summary, body events.Body) {
+	switch body.(type) {
+	case *events.Request:
+		p.tried = append(p.tried, s.Active)
+	case *events.Estimate:
+		if baseline := s.Baseline(); baseline != nil && baseline.Status == events.OK {
+			p.leaders.offer(func() chart.Point { return leaderNow(s) })
+		}
+	}
+}
+
+func leaderNow(s *replay.Summary) chart.Point {
+	return chart.Point{X: s.Active, Y: s.ApparentSpeedup(s.Leader())}
+}
+
+func (p *progress) section(s *replay.Summary, result *replay.Result) Section {
+	var tried, ranked []chart.Point
+	for _, trial := range s.Trials {
+		if trial.Status == events.OK {
+			tried = append(tried, chart.Point{X: p.tried[trial.ID], Y: s.ApparentSpeedup(trial)})
+		}
+	}
+	for rank, trial := range s.Ranking {
+		ranked = append(ranked, chart.Point{X: float64(rank + 1), Y: s.ApparentSpeedup(trial)})
+	}
+	if len(tried) < 2 {
+		return Section{}
+	}
+	ratio := chart.Ratio(gainLabel(result.Objective) + " over the baseline")
+	course := &chart.Chart{
+		Title: "The search", X: chart.Axis{Label: "seconds spent"}, Y: ratio,
+		Note: "The leader was picked for looking good, so the line flatters it, and falls when repeats correct it.",
+	}
+	course.Add(chart.Across(1), chart.Upright(0), chart.Mark{Name: "configuration" + thinned(len(tried), mostPoints), Shape: chart.Specks, Colour: chart.Grey, Points: thin(tried, mostPoints)},
+		chart.Mark{Name: "leader at the time, unconfirmed", Shape: chart.Steps, Colour: chart.Blue, Points: append(slices.Clip(p.leaders.items), leaderNow(s))})
+	if result.Verdict == events.Better {
+		course.Add(chart.Mark{Shape: chart.Spans, Colour: chart.Green, Points: []chart.Point{{X: s.Active, Y: result.Speedup.Low}, {X: s.Active, Y: result.Speedup.High}}},
+			chart.Mark{Name: "confirmed answer", Shape: chart.Dots, Colour: chart.Green, Points: []chart.Point{{X: s.Active, Y: result.Speedup.Estimate}}})
+	}
+	order := &chart.Chart{
+		Title: "All that worked, best first", X: chart.Axis{Label: "configurations"}, Y: ratio,
+		Note: "A long plateau means that many configurations are about as good. Those that failed or were cut for being slow are left out.",
+	}
+	order.Add(chart.Across(1), chart.Mark{Shape: chart.Line, Colour: chart.Blue, Points: thin(ranked, mostPoints)})
+	return Section{Title: "Best so far against cost", Charts: []*chart.Chart{course, order}}
+}
+
+// thinned says, after a name, that not all are drawn.
+func thinned(count, most int) string {
+	if count <= most {
+		return ""
+	}
+	return fmt.Sprintf(" (%d of %d)", most, count)
+}
