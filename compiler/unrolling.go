@@ -8,6 +8,7 @@ import (
 
 	"hone/compiler/loops/shim"
 	"hone/events"
+	"hone/runner/profile"
 	"hone/runner/workspace"
 )
 
@@ -27,25 +28,46 @@ func loopPlan(experiment *events.Experiment, request *events.Request) string {
 
 // loopCode returns what became of the named loops in each artifact.
 func (c *Compiler) loopCode(artifacts, names []string) ([][]events.LoopCode, error) {
-	var all [][]events.LoopCode
-	for _, artifact := range artifacts {
-		tree, err := c.store.Tree(artifact)
-		at := slices.IndexFunc(tree, func(e workspace.Entry) bool { return string(e.Path) == events.LoopManifest })
-		if at < 0 {
-			return nil, errors.Join(err, errors.New("a build lacks its list of loops"))
+	all := make([][]events.LoopCode, len(artifacts))
+	for i, artifact := range artifacts {
+		if first := slices.Index(artifacts, artifact); first < i {
+			all[i] = all[first]
+			continue
 		}
-		var loops []events.Loop
-		data, err := os.ReadFile(c.store.Path(tree[at].Hash))
-		if err := errors.Join(err, json.Unmarshal(data, &loops)); err != nil {
+		loops, err := c.loopsOf(artifact)
+		if err != nil {
 			return nil, err
 		}
-		code := make([]events.LoopCode, len(names))
+		all[i] = make([]events.LoopCode, len(names))
 		for _, loop := range loops {
-			if i := slices.Index(names, loop.Name()); i >= 0 {
-				code[i] = loop.Code
+			if at := slices.Index(names, loop.Name()); at >= 0 {
+				all[i][at] = loop.Code
 			}
 		}
-		all = append(all, code)
 	}
 	return all, nil
+}
+
+// loopsOf returns an artifact's loops, with the size of their code.
+func (c *Compiler) loopsOf(artifact string) ([]events.Loop, error) {
+	tree, err := c.store.Tree(artifact)
+	at := slices.IndexFunc(tree, func(e workspace.Entry) bool { return string(e.Path) == events.LoopManifest })
+	if at < 0 {
+		return nil, errors.Join(err, errors.New("a build lacks its list of loops"))
+	}
+	manifest, err := os.ReadFile(c.store.Path(tree[at].Hash))
+	if err != nil {
+		return nil, err
+	}
+	loops, find, err := events.ParseLoops(manifest)
+	sizes := make([]int, len(loops))
+	for _, entry := range tree {
+		if code, notELF := profile.ReadMap(c.store.Path(entry.Hash), find); notELF == nil {
+			code.AddSizes(sizes)
+		}
+	}
+	for i, size := range sizes {
+		loops[i].Code.Bytes = size
+	}
+	return loops, err
 }

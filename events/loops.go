@@ -1,6 +1,10 @@
 package events
 
-import "strconv"
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+)
 
 // A Loop is an innermost loop. Its counts are for one iteration, all branches included.
 type Loop struct {
@@ -56,6 +60,13 @@ type Loop struct {
 	MathCalls int `msgpack:"math_calls,omitempty" json:"math_calls"`
 	Calls     int `msgpack:"calls,omitempty" json:"calls"`
 
+	// Around is set for a loop so short that compilers and processors mix its
+	// instructions with those about it. It holds the first and last line of the loop
+	// that contains it, whose time stands for its own, less that of longer loops.
+	// Along holds the lines of the other short loops there, which are unrolled with it.
+	Around []int `msgpack:"around,omitempty" json:"around,omitempty"`
+	Along  []int `msgpack:"along,omitempty" json:"along,omitempty"`
+
 	// Code is what the compiler made of it, if it was built.
 	Code LoopCode `msgpack:"code,omitempty" json:"code,omitzero"`
 }
@@ -75,6 +86,31 @@ type LoopCode struct {
 	Vectorised bool `msgpack:"vectorised,omitempty" json:"vectorised,omitempty"`
 	// Replaced says that some of it became a library call, such as memcpy.
 	Replaced bool `msgpack:"replaced,omitempty" json:"replaced,omitempty"`
+	// Bytes is the size of its machine code, in all versions and copies. It is
+	// known only of the hot loops in a variant.
+	Bytes int `msgpack:"bytes,omitempty" json:"bytes,omitempty"`
 	// Options are those that the compiler needed in order to obey a directive.
 	Options string `msgpack:"options,omitempty" json:"options,omitempty"`
+}
+
+// ParseLoops reads a LoopManifest. find returns the position of the loop that a line is timed with, or -1.
+func ParseLoops(manifest []byte) (loops []Loop, find func(file string, line int) int, err error) {
+	err = json.Unmarshal(manifest, &loops)
+	byFile := map[string][]int{}
+	for i := range loops {
+		byFile[loops[i].File] = append(byFile[loops[i].File], i)
+	}
+	return loops, func(file string, line int) int {
+		found, narrowest := -1, math.MaxInt
+		for _, i := range byFile[file] {
+			first, last := loops[i].Line, loops[i].EndLine
+			if len(loops[i].Around) == 2 {
+				first, last = loops[i].Around[0], loops[i].Around[1]
+			}
+			if first <= line && line <= last && last-first < narrowest {
+				found, narrowest = i, last-first
+			}
+		}
+		return found
+	}, err
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,9 +40,9 @@ type loopWatch struct {
 
 // A loopIndex finds the loops of one artifact.
 type loopIndex struct {
-	loops  []events.Loop
-	byFile map[string][]int
-	maps   map[string]*profile.Map
+	loops []events.Loop
+	find  profile.Finder
+	maps  map[string]*profile.Map
 }
 
 // prepare makes a command leave a tally in the count phase, and else a profile.
@@ -106,25 +105,13 @@ func (w *loopWatch) index(artifact, dir string) (*loopIndex, error) {
 	if index := w.artifacts[artifact]; index != nil {
 		return index, nil
 	}
-	index := &loopIndex{byFile: map[string][]int{}, maps: map[string]*profile.Map{}}
+	index := &loopIndex{maps: map[string]*profile.Map{}}
 	data, err := os.ReadFile(filepath.Join(dir, events.LoopManifest))
 	if err == nil {
-		err = json.Unmarshal(data, &index.loops)
-	}
-	for i, loop := range index.loops {
-		index.byFile[loop.File] = append(index.byFile[loop.File], i)
+		index.loops, index.find, err = events.ParseLoops(data)
 	}
 	w.artifacts[artifact] = index
 	return index, err
-}
-
-func (x *loopIndex) find(file string, line int) int {
-	for _, i := range x.byFile[file] {
-		if x.loops[i].Line <= line && line <= x.loops[i].EndLine {
-			return i
-		}
-	}
-	return -1
 }
 
 // attribute returns the seconds of each loop, by its name.

@@ -27,6 +27,7 @@ type cFinder struct {
 type surrounding struct {
 	depth    int
 	parallel bool
+	outer    *Site
 	// collapses counts the loops that are still to be shared by the directive on line lead.
 	collapses, lead int
 }
@@ -126,7 +127,10 @@ func (c *cFinder) enter(n *csource.Node, around *surrounding) *Site {
 			around.lead = lead
 		}
 	}
-	around.depth++
+	if outer := around.outer; outer != nil && outer.File == site.File {
+		site.outer = []int{outer.Line, outer.EndLine}
+	}
+	around.depth, around.outer = around.depth+1, site
 	if site.Depth, site.OpenMP = around.depth, around.parallel; lead > 0 && site.head >= 0 {
 		site.lead = c.directiveStart(lead)
 	}

@@ -27,6 +27,8 @@ type Site struct {
 	head, lead, body int
 	// shared says that threads divide its iterations.
 	shared bool
+	// outer holds the first and last line of the loop that contains it, if its file does.
+	outer []int
 }
 
 // A File is a source file with its innermost loops, those of included files too.
@@ -53,7 +55,9 @@ func IsSource(name string) bool { return filepath.Ext(name) == ".c" || fortran.I
 const maxSourceBytes = 16 << 20
 
 func load(name string) (*File, error) {
-	refuse := func(reason string) error { return &csource.Error{Position: csource.Position{File: name}, Reason: reason} }
+	refuse := func(reason string) error {
+		return &csource.Error{Position: csource.Position{File: name}, Reason: reason}
+	}
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
@@ -128,6 +132,9 @@ func (f *File) findInFortran(ctx context.Context, compiler []string, modules str
 		site := &Site{head: f.start(do.Head.Number), lead: f.start(do.Lead.Number), body: f.start(do.HeadEnd.Number + 1), shared: do.Shared, Loop: events.Loop{
 			File: do.Head.File, Line: do.Head.Number, EndLine: max(do.End.Number, do.Head.Number), Routine: do.Routine, OpenMP: do.Parallel, Depth: do.Depth, Trips: do.Trips,
 		}}
+		if outer := do.Outer; outer != nil && outer.Head.File == site.File {
+			site.outer = []int{outer.Head.Number, outer.End.Number}
+		}
 		if f.Sites = append(f.Sites, site); do.Body == nil {
 			site.Skipped = "gfortran's parse does not show it"
 		} else {

@@ -139,3 +139,10 @@ func (m *Map) Loop(offset uint64) int {
 	}
 	return -1
 }
+
+// AddSizes adds the bytes of each loop's machine code to sizes.
+func (m *Map) AddSizes(sizes []int) {
+	for _, s := range slices.Concat(m.own, m.inlined) {
+		sizes[s.loop] += int(s.to - s.from)
+	}
+}

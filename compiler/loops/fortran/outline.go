@@ -15,6 +15,8 @@ type Do struct {
 	// statement, and End is its last.
 	Lead, Head, HeadEnd, End Line
 	Depth                    int
+	// Outer is the loop that contains it, or nil.
+	Outer *Do
 	// Shared says that it is an OpenMP or OpenACC loop, and Parallel that it is in one,
 	// or in a parallel region.
 	Shared, Parallel bool
@@ -103,7 +105,7 @@ func (d *Do) direct(text string, line Line) int {
 }
 
 func (d *Do) enter(outer *Do) {
-	outer.holdsLoop, d.Parallel = true, d.Parallel || outer.Parallel
+	outer.holdsLoop, d.Outer, d.Parallel = true, outer, d.Parallel || outer.Parallel
 	if outer.collapses > 0 {
 		d.Shared, d.Lead, d.collapses = true, outer.Lead, outer.collapses-1
 	}

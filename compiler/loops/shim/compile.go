@@ -136,18 +136,22 @@ func (c *call) edit(ctx context.Context, at int) error {
 
 // choose returns the factor of each loop in the plan, or if it counts, its position.
 func (c *call) choose(file *loops.File) map[*loops.Site]int {
-	chosen, named := map[*loops.Site]int{}, map[string]bool{}
-	for _, site := range file.Sites {
-		if site.File = c.relative(site.File); site.File == "" || site.Skipped != "" || named[site.Name()] {
+	chosen := map[*loops.Site]int{}
+	for _, group := range file.Groups() {
+		site := group[0]
+		if site.File = c.relative(site.File); site.File == "" {
 			continue
 		}
-		c.sites, named[site.Name()] = append(c.sites, site), true
+		c.sites = append(c.sites, site)
 		switch at := slices.IndexFunc(c.plan.Loops, func(d events.Directive) bool { return d.Loop == site.Name() }); {
 		case at < 0:
 		case c.plan.Count:
 			chosen[site] = at
 		case site.NoDirective == "":
-			if chosen[site] = c.plan.Loops[at].Factor; site.OpenMP && c.ignoresRegions() {
+			for _, member := range group {
+				chosen[member] = c.plan.Loops[at].Factor
+			}
+			if site.OpenMP && c.ignoresRegions() {
 				site.Code.Options = regionOptions
 				c.last = append(c.last, strings.Fields(regionOptions)...)
 			}
