@@ -8,8 +8,8 @@ import (
 	"hone/modeler/surrogate"
 )
 
-// maxLevels is the most values of a range that a learner is told one by one.
-const maxLevels = 1024
+// MaxLevels is the most values of a range that a learner is told one by one.
+const MaxLevels = 1024
 
 // A spaceView shows a space to a learner as plain numbers.
 type spaceView struct {
@@ -36,7 +36,7 @@ func (v *spaceView) Inputs() []surrogate.Input {
 	for i := range inputs {
 		p := &v.space.Params[i]
 		input := surrogate.Input{Levels: p.Values, Min: p.Min, Max: p.Max, Integer: p.Kind != space.Real, Log: p.Log, Categorical: p.Kind == space.Text}
-		if len(p.Values) == 0 && p.Size() <= maxLevels {
+		if len(p.Values) == 0 && p.Size() <= MaxLevels {
 			for level := range int(p.Size()) {
 				input.Levels = append(input.Levels, p.At(level))
 			}
@@ -44,7 +44,7 @@ func (v *spaceView) Inputs() []surrogate.Input {
 		if count := len(input.Levels); count > 0 {
 			input.Min, input.Max = input.Levels[0], input.Levels[count-1]
 		}
-		if len(input.Levels) > maxLevels && !input.Categorical {
+		if len(input.Levels) > MaxLevels && !input.Categorical {
 			input.Levels = nil
 		}
 		inputs[i] = input

@@ -140,7 +140,7 @@ func openSuite(dir string, columns oracle.Columns) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	counters, err := oracle.ReadCounters(file, times.paramNames())
+	counters, err := oracle.ReadCounters(file, times.paramNames(), columns)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -164,16 +164,16 @@ func (r *Recording) addProfiles(counters *oracle.Counters, path string) error {
 	programs, experiment := &r.Params[len(r.Params)-1], r.studyExperiment()
 	for _, program := range programs.Values {
 		name, workload := programs.Format(program), space.Config{program}
-		row := slices.Index(counters.Programs, name)
+		counts := counters.Counts[name]
 		if baseline, found := r.table.Row(experiment.BaselineOn(workload)); !found || r.Points[baseline].Failed {
 			return fmt.Errorf("%s has no time for %s at the setting of its first row, which is the baseline", filepath.Join(r.Name, suiteTimes), name)
-		} else if row < 0 {
+		} else if counts == nil {
 			return fmt.Errorf("%s has no row for %s; name each program as %s does", path, name, suiteTimes)
-		} else if !(counters.Counts[row][0] > 0) {
+		} else if !(counts[0] > 0) {
 			return fmt.Errorf("%s has no instruction count for %s; it belongs in the second column", path, name)
 		}
-		reading := &events.Reading{Source: r.Study.Suite.Source, Divisor: events.Count{Name: counters.Names[0], Value: counters.Counts[row][0]}}
-		for i, value := range counters.Counts[row][1:] {
+		reading := &events.Reading{Source: r.Study.Suite.Source, Divisor: events.Count{Name: counters.Names[0], Value: counts[0]}}
+		for i, value := range counts[1:] {
 			count := events.Count{Name: counters.Names[1+i], Missing: math.IsNaN(value)}
 			if !count.Missing {
 				count.Value = value

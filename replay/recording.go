@@ -100,17 +100,32 @@ func NewRecording(name string, params []space.Param, points []oracle.Point, maxi
 	if r.Optimum == 0 {
 		return nil, errors.New("no configuration has a successful sample")
 	}
-	for i, p := range params {
-		var values []float64
-		for _, config := range configs {
-			if at, found := slices.BinarySearch(values, config[i]); !found {
-				values = slices.Insert(values, at, config[i])
-			}
-		}
+	for i, values := range distinctValues(configs, len(params)) {
+		p := &params[i]
 		r.Params[i] = space.Param{Name: p.Name, Kind: p.Kind, Labels: p.Labels, Values: values, Default: values[0], ToBuild: true}
 	}
 	r.table = space.NewTable(configs)
 	return r, nil
+}
+
+// distinctValues returns those of each parameter, in ascending order.
+func distinctValues(configs [][]float64, params int) [][]float64 {
+	values, seen := make([][]float64, params), make([]map[uint64]struct{}, params)
+	for i := range seen {
+		seen[i] = map[uint64]struct{}{}
+	}
+	for _, config := range configs {
+		for i, value := range config {
+			bits := math.Float64bits(value + 0)
+			if _, known := seen[i][bits]; !known {
+				seen[i][bits], values[i] = struct{}{}, append(values[i], value)
+			}
+		}
+	}
+	for i := range values {
+		slices.Sort(values[i])
+	}
+	return values
 }
 
 // RecordingOf takes the samples of a run, less its warm-ups. With several
@@ -199,7 +214,11 @@ func (r *Recording) WriteTable(w io.Writer) error {
 		fixed = append(fixed, fmt.Sprintf("time_s_%d", i+1))
 	}
 	writer := csv.NewWriter(w)
-	rows := [][]string{append(paramColumns(r.Params, append(fixed, "time_s")), fixed...)}
+	header := make([]string, len(r.Params))
+	for i := range header {
+		header[i] = oracle.ParamColumn(&r.Params[i])
+	}
+	rows := [][]string{append(header, fixed...)}
 	for _, point := range r.Points {
 		cells := make([]string, len(fixed))
 		cells[0] = fmt.Sprintf("%.6g", point.BuildSeconds)

@@ -7,6 +7,7 @@ import (
 
 	"hone/events"
 	"hone/events/space"
+	"hone/modeler"
 	"hone/stages"
 )
 
@@ -30,6 +31,20 @@ func (r *Recording) studyExperiment() events.Experiment {
 		experiment.Run.Objective = events.WallTime
 	}
 	return experiment
+}
+
+// asRanges replaces each list of more numbers than a learner is told by their
+// range, so that one event can hold the parameters.
+func asRanges(params []space.Param) []space.Param {
+	params = slices.Clone(params)
+	for i := range params {
+		if p := &params[i]; p.Kind != space.Text && len(p.Values) > modeler.MaxLevels {
+			if p.Min, p.Max, p.Values = p.Values[0], p.Values[len(p.Values)-1], nil; p.Kind == space.Int {
+				p.Step = 1
+			}
+		}
+	}
+	return params
 }
 
 // studyWorld answers for a suite's counters too.
@@ -60,6 +75,9 @@ func (r *Recording) Learn(ctx context.Context, course Course, observe func(e eve
 	simulation := &Simulation{Deadline: course.Limits.Seconds}
 	if !learning.Compared {
 		started.Experiment.Space.Table = nil
+		if r.Subject() != events.Speedups {
+			started.Experiment.Space.Params = asRanges(r.Params)
+		}
 		for chunk := range slices.Chunk(r.Points, max(pointValues/len(r.Params), 1)) {
 			points := &events.Points{Configs: make([]space.Config, len(chunk))}
 			for i := range chunk {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"hone/events/space"
 )
 
 var (
@@ -14,7 +16,31 @@ var (
 	// nearlyOwn matches names such as "time_ms_2", "Time (s)", "time_s.1" and "buildS".
 	nearlyOwn = regexp.MustCompile(`(?i)^(time\PL+[mun]?s(\PL.*)?|build\PL*[mun]?s\PL*|(time|build\PL*time)\PL*)$`)
 	digits    = regexp.MustCompile(`\d+`)
+	// People add these to a table: notes for a reader, and what they did or found.
+	note    = regexp.MustCompile(`(?i)^(note|remark|comment)s?$`)
+	logbook = regexp.MustCompile(`(?i)^(id|date|time\PL?stamp|speed\PL?up|(mean|median|average|avg)\PL*time\PL*|time\PL*(mean|median|average|avg))$`)
 )
+
+// paramPrefix declares a column a parameter, whatever its name, place and values.
+const paramPrefix = "param."
+
+// ParamColumn returns the header under which a table keeps a parameter as it is.
+func ParamColumn(p *space.Param) string {
+	named := func(pattern *regexp.Regexp) bool { return pattern.MatchString(p.Name) }
+	numeric := func(label string) bool { return spelling{text: label}.isNumber() || formattedNumber.MatchString(label) }
+	if slices.ContainsFunc([]*regexp.Regexp{ownSample, ownBuild, nearlyOwn, note, logbook}, named) || slices.ContainsFunc(p.Labels, numeric) {
+		return paramPrefix + p.Name
+	}
+	return p.Name
+}
+
+func (c Columns) leavesOut(name string) bool {
+	return matches(name, c.Ignore...) || note.MatchString(name)
+}
+
+func errNamedTwice(name string) error {
+	return fmt.Errorf("two columns are named %.60q; rename one", name)
+}
 
 func (c Columns) isSample(name string) bool {
 	return ownSample.MatchString(name) || matches(name, c.Samples...)
@@ -53,11 +79,11 @@ func (c Columns) layout(names []string) (layout, error) {
 	var named, own, builds, ownBuilds []timeColumn
 	seen := map[string]bool{}
 	for i, name := range names {
-		if matches(name, c.Ignore...) {
+		if c.leavesOut(name) {
 			continue
 		}
 		if name != "" && seen[name] {
-			return l, fmt.Errorf("two columns are named %q; rename one", name)
+			return l, errNamedTwice(name)
 		}
 		seen[name] = true
 		switch {
@@ -113,7 +139,10 @@ func (l layout) checkParams(names []string) error {
 	}
 	for _, i := range l.params {
 		if sampleStems[stem(names[i])] || nearlyOwn.MatchString(names[i]) {
-			return fmt.Errorf("column %q is named like a measurement; give it to --value, --build-column or --ignore-column, or rename it if it is a parameter", names[i])
+			return fmt.Errorf("column %q is named like a measurement; give it to --value, --build-column or --ignore-column, or if it is a parameter name it %q", names[i], paramPrefix+names[i])
+		}
+		if logbook.MatchString(names[i]) {
+			return errStray(names[i], "is named like a result or a note")
 		}
 	}
 	return nil

@@ -74,7 +74,7 @@ func newCSVReader(text []byte, delimiter rune) *csv.Reader {
 // headers that joining files repeats. A row is valid only during its visit.
 func (s *sheet) eachRow(visit func(row) error) error {
 	r := newCSVReader(s.body, s.delimiter)
-	for {
+	for rows := 0; ; {
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -98,6 +98,9 @@ func (s *sheet) eachRow(visit func(row) error) error {
 		if len(filled) > len(s.names) {
 			return fmt.Errorf("line %d: %d cells, but the header on line %d has %d; name every column, and quote cells that contain %q",
 				line, len(filled), s.line, len(s.names), s.delimiter)
+		}
+		if rows++; rows > maxRows {
+			return fmt.Errorf("line %d: %w", line, errTooManyRows)
 		}
 		if err := visit(row{line, cells[:len(s.names)]}); err != nil {
 			return err
@@ -142,12 +145,18 @@ type sheetPool struct {
 func (s *sheet) newPool(columns []int) (sheetPool, error) {
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = unguard(s.names[column])
+		names[i] = strings.TrimPrefix(unguard(s.names[column]), paramPrefix)
 	}
 	p, err := newPool(names)
 	if err != nil {
 		return sheetPool{}, fmt.Errorf("line %d: %w", s.line, err)
 	}
+	for i, column := range columns {
+		p.domains[i].declared = strings.HasPrefix(s.names[column], paramPrefix)
+	}
+	// Growing by steps would leave as much again behind. A row has a byte for each cell.
+	rows := min(bytes.Count(s.body, []byte("\n")), len(s.body)/len(s.names), maxRows)
+	p.codes = make([]uint32, 0, rows*len(columns))
 	return sheetPool{p, columns, make([]string, len(columns))}, nil
 }
 

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -27,6 +28,9 @@ func TestEverydayFormsGiveTheCleanResult(t *testing.T) {
 		"separator line":   prefix("sep=,\n"),
 		"no last newline":  strings.TrimSpace,
 		"repeated header":  func(s string) string { return s + s[:strings.Index(s, "\n")+1] },
+		"notes": func(s string) string {
+			return strings.Replace(strings.ReplaceAll(s, "\n", ",looks fine\n"), "looks fine", "Remarks", 1)
+		},
 		"UTF-16": func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded
@@ -69,30 +73,46 @@ func TestRecurringWordMayStandAmongNumbers(t *testing.T) {
 	wantEqual(t, got.Params[0], Param{"level", space.Text, []string{"2", "fast"}})
 }
 
+func TestParametersThatMightPassForStrays(t *testing.T) {
+	for text, want := range map[string]string{
+		"a,time_s,b\n1,2,1\n1,2,2\n2,2,1\n2,2,2\n":               "[{a int []} {b int []}]",
+		"time_s,a,b\n2,1,5\n2,2,6\n":                             "[{a int []} {b int []}]",
+		"a,time_s,param.b\n1,2,5\n2,2,6\n":                       "[{a int []} {b int []}]",
+		"n,time_s\n1,2\n2,2\n3,2\n4,2\n5,2\n6,2\n7,2\n8,2\n":     "[{n int []}]",
+		"param.time,param.notes,time_s\n8,1,2\nauto,0,2\n,0,2\n": "[{time text [ 8 auto]} {notes int []}]",
+	} {
+		wantEqual(t, fmt.Sprint(mustRead(t, text, Columns{}).Params), want)
+	}
+}
+
 func TestTableRefusals(t *testing.T) {
 	for text, message := range map[string]string{
-		"title\na;b;PERF\n1;2;3\n":          `line 2: no column holds samples; the columns are "a", "b", "PERF"; name the samples with --value COLUMN`,
-		"a,time_s\n":                        "no measurements",
-		"a,time_s\n1,\n2,0\n":               "no configuration succeeded",
-		"build_s,time_s\n1,1\n":             "line 1: there are no parameters",
-		"a,a,time_s\n1,2,3\n":               `line 1: two columns are named "a"`,
-		"title\na,b,time_s\n1,2,3\n1,2":     "line 4: 2 cells, but the header on line 2 has 3",
-		"a,time_s\n1,0,5\n":                 "line 2: 3 cells",
-		"title\na,time_s\n\"1,2\n3,4\n":     "line 3: extraneous or missing \"",
-		"1,2\na,time_s\n3,4\n":              "line 1: data above the header on line 2",
-		",a,time_s\n0,1,2\n":                `line 2: column 1 holds "0" but has no name`,
-		"a,time_s\n1,2 s\n":                 `line 2: "2 s" in column "time_s" is not a number`,
-		"a,time_s\n1,2\n2,2\nTotal,4\n":     `line 4: "Total" in column "a" is not a number`,
-		"a,time_s\n1,2\nNA,2\nNA,4\n":       `line 3: "NA" in column "a" is not a number`,
-		"a,time_s\n1,2\n,2\n,4\n":           `line 3: "" in column "a" is not a number`,
-		"a,time_s\n1 024,2\n2 048,2\n":      `line 2: "1 024" in column "a" is a formatted number`,
-		"a,time_s\n\"1,024\",0.5\n":         `line 2: "1,024" in column "a" has a comma, but line 2: "0.5"`,
-		"a;time_s\n1.024;0,5\n":             `line 2: "1.024" in column "a" has a point`,
-		"a\ttime_s\n1,024\t5\n":             `line 2: "1,024" in column "a" could be a decimal or a number of thousands`,
-		"a;time_s\n1;1.500\n":               `line 2: "1.500" in column "time_s" could be`,
-		"a,time_s,time_s.1\n1,2,3\n":        `line 1: column "time_s.1" is named like a measurement`,
-		"a,time_s,Build (ms)\n1,2,3\n":      `line 1: column "Build (ms)" is named like a measurement`,
-		"a,time_s,build_s,Build_S\n1,2,3,4": `both "build_s" and "Build_S"`,
+		"title\na;b;PERF\n1;2;3\n":                      `line 2: no column holds samples; the columns are "a", "b", "PERF"; name the samples with --value COLUMN`,
+		"a,time_s\n":                                    "no measurements",
+		"a,time_s\n1,\n2,0\n":                           "no configuration succeeded",
+		"build_s,time_s\n1,1\n":                         "line 1: there are no parameters",
+		"a,a,time_s\n1,2,3\n":                           `line 1: two columns are named "a"`,
+		"title\na,b,time_s\n1,2,3\n1,2":                 "line 4: 2 cells, but the header on line 2 has 3",
+		"a,time_s\n1,0,5\n":                             "line 2: 3 cells",
+		"title\na,time_s\n\"1,2\n3,4\n":                 "line 3: extraneous or missing \"",
+		"1,2\na,time_s\n3,4\n":                          "line 1: data above the header on line 2",
+		",a,time_s\n0,1,2\n":                            `line 2: column 1 holds "0" but has no name`,
+		"a,time_s\n1,2 s\n":                             `line 2: "2 s" in column "time_s" is not a number`,
+		"a,time_s\n1,2\n2,2\nTotal,4\n":                 `line 4: "Total" in column "a" is not a number`,
+		"a,time_s\n1,2\nNA,2\nNA,4\n":                   `line 3: "NA" in column "a" is not a number`,
+		"a,time_s\n1,2\n,2\n,4\n":                       `line 3: "" in column "a" is not a number`,
+		"a,time_s\n1 024,2\n2 048,2\n":                  `line 2: "1 024" in column "a" is a formatted number`,
+		"a,time_s\n\"1,024\",0.5\n":                     `line 2: "1,024" in column "a" has a comma, but line 2: "0.5"`,
+		"a;time_s\n1.024;0,5\n":                         `line 2: "1.024" in column "a" has a point`,
+		"a\ttime_s\n1,024\t5\n":                         `line 2: "1,024" in column "a" could be a decimal or a number of thousands`,
+		"a;time_s\n1;1.500\n":                           `line 2: "1.500" in column "time_s" could be`,
+		"a,time_s,time_s.1\n1,2,3\n":                    `line 1: column "time_s.1" is named like a measurement`,
+		"a,time_s,Build (ms)\n1,2,3\n":                  `line 1: column "Build (ms)" is named like a measurement`,
+		"ID,a,time_s\nx,1,2\n":                          `line 1: column "ID" is named like a result or a note; leave it out with --ignore-column, or if it is a parameter name it "param.ID"`,
+		"a,time_s,host\n1,2,x\n2,2,x\n3,2,y\n4,2,y\n":   `column "host" stands after the samples`,
+		"a,time_s,KB\n1,2,70\n1,2,71\n2,2,72\n2,2,73\n": `column "KB" stands after the samples`,
+		"Nr,a,time_s\n1,0,2\n2,0,2\n3,0,2\n4,0,2\n5,1,2\n6,1,2\n7,1,2\n8,1,2\n": `column "Nr" only numbers the rows`,
+		"a,time_s,build_s,Build_S\n1,2,3,4":                                     `both "build_s" and "Build_S"`,
 	} {
 		wantRefusal(t, text, Columns{}, message)
 	}

@@ -14,11 +14,13 @@ type domain struct {
 	name      string
 	codes     map[string]uint32
 	spellings []spelling // by code
+	// declared says that the file vouches for the parameter, and for a mixture of values.
+	declared bool
 }
 
 type spelling struct {
 	text string
-	line int // of its first appearance
+	line int // of its first appearance; in JSON, the number of the entry
 	rows int
 }
 

@@ -22,7 +22,7 @@ const (
 	maxRows      = 5_000_000
 )
 
-var errTooManyRows = fmt.Errorf("an oracle may hold at most %d rows or entries", maxRows)
+var errTooManyRows = fmt.Errorf("a file may hold at most %d rows or entries", maxRows)
 
 // Decompress returns the content of r, which may or may not be gzipped.
 func Decompress(r io.Reader) (*bufio.Reader, error) {

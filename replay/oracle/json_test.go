@@ -61,6 +61,22 @@ func TestFiguresThatAreNotTimes(t *testing.T) {
 	})
 }
 
+func TestValuesOfJSONParameters(t *testing.T) {
+	entries := func(values ...string) (text string) {
+		for _, value := range values {
+			text += `"k": {"a": ` + value + `, "time": 1},`
+		}
+		return text
+	}
+	const plain, declaring = `{"tune_params_keys": ["a"], "cache": {`, `{"tune_params_keys": ["a"], "tune_params": {"a": [null, 2]}, "cache": {`
+	wantEqual(t, mustRead(t, plain+entries("0.5", "5E-01", "2", "2.0"), Columns{}).Params[0], Param{"a", space.Real, nil})
+	wantEqual(t, mustRead(t, declaring+entries("null", "2"), Columns{}).Params[0], Param{"a", space.Text, []string{"2", "null"}})
+	for _, gap := range []string{"null", "NaN", `"n/a"`} {
+		wantRefusal(t, plain+entries("2", gap), Columns{}, `entry 2: the parameter "a" has no value, but is a number elsewhere`)
+	}
+	wantRefusal(t, plain+entries(strings.Repeat("[", 10_001)), Columns{}, "exceeded max depth")
+}
+
 func TestJSONRefusals(t *testing.T) {
 	for _, c := range []struct{ name, old, new, message string }{
 		{"cache.json", `"time": 125`, `"time": 1?5`, "line 7 (byte 361): corrupt JSON: invalid character '?'"},
@@ -71,6 +87,7 @@ func TestJSONRefusals(t *testing.T) {
 		{"cache.json", `[250, 0, 1000]`, "[[1]]", `times: "[1]" is not a number`},
 		{"cache.json", `"tune_params_keys"`, `"keys"`, "tune_params_keys: there are no parameters"},
 		{"cache.json", `"cache"`, `"data"`, "neither a Kernel Tuner cache nor a T4 file"},
+		{"t4.json", `"tile": 4,`, `"tile": null,`, `entry 3: the parameter "tile" has no value`},
 		{"t4.json", "miliseconds", "ticks", `line 2 (byte 16): unknown timeunit "ticks"`},
 		{"t4.json", `"runtime"`, `"odd"`, `result 2: unknown invalidity "odd"`},
 		{"t4.json", `"runtime"`, `3`, `result 2: unexpected number in "invalidity"`},

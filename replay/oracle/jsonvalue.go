@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 )
 
 // A figure is a measured number. It is NaN where the file has null, or the
@@ -50,25 +52,40 @@ func spellConfig(names []string, object map[string]json.RawMessage) ([]string, e
 	config := make([]string, len(names))
 	for i, name := range names {
 		raw, ok := object[name]
-		var err error
-		switch {
-		case !ok:
-			err = fmt.Errorf("the entry lacks the parameter %q", name)
-		case raw[0] == '"':
-			err = json.Unmarshal(raw, &config[i])
-		default:
-			var compact bytes.Buffer
-			err = json.Compact(&compact, raw)
-			config[i] = compact.String()
+		if !ok {
+			return nil, fmt.Errorf("the entry lacks the parameter %q", name)
 		}
-		if err != nil {
-			return nil, err
-		}
+		config[i] = spell(raw)
 	}
 	return config, nil
 }
 
+// spell returns the text of a valid JSON value, with one spelling for each number.
+func spell(raw json.RawMessage) (text string) {
+	switch raw[0] {
+	case '"':
+		_ = json.Unmarshal(raw, &text)
+		return text
+	case '[', '{':
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, raw)
+		return compact.String()
+	}
+	if bytes.ContainsAny(raw, ".eE") {
+		if x, isNumber := parseNumber(string(raw)); isNumber {
+			return strconv.FormatFloat(x, 'f', -1, 64)
+		}
+	}
+	return string(raw)
+}
+
+// interpretJSON refuses a gap among numbers, which would make labels of them all.
 func interpretJSON(d *domain) (Param, []float64, error) {
+	gap := slices.IndexFunc(d.spellings, func(s spelling) bool { return isMissing(s.text) })
+	if gap >= 0 && !d.declared && slices.ContainsFunc(d.spellings, spelling.isNumber) {
+		return Param{}, nil, fmt.Errorf(`entry %d: the parameter %.60q has no value, but is a number elsewhere; give it one, or a word such as "auto" if that is meant`,
+			d.spellings[gap].line, d.name)
+	}
 	param, values := d.asWritten(parseNumber)
 	return param, values, nil
 }

@@ -3,6 +3,7 @@ package oracle
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 func readKernelTuner(d *document, columns Columns) (*Table, error) {
@@ -13,6 +14,13 @@ func readKernelTuner(d *document, columns Columns) (*Table, error) {
 	p, err := newPool(names)
 	if err != nil {
 		return nil, d.errorAt(d.fields["tune_params_keys"], fmt.Errorf("tune_params_keys: %w", err))
+	}
+	// Python's None may be one of a parameter's values.
+	var declared map[string][]json.RawMessage
+	if d.field("tune_params", &declared) == nil {
+		for _, param := range p.domains {
+			param.declared = slices.ContainsFunc(declared[param.name], func(raw json.RawMessage) bool { return isMissing(spell(raw)) })
+		}
 	}
 	goal, err := cacheObjective(d, columns)
 	if err != nil {

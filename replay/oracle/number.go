@@ -84,7 +84,7 @@ func (m *decimalMarks) measurement(c cell) (float64, error) {
 	if isMissing(c.text) {
 		return math.NaN(), nil
 	}
-	return 0, fmt.Errorf("%v is not a number; write it without a unit or thousands separators, or leave it empty for a failure", c)
+	return 0, fmt.Errorf("%v is not a number; write it without a unit or thousands separators, or leave it empty if there is none", c)
 }
 
 func (m *decimalMarks) check(delimiter rune) error {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"hone/events/space"
 )
 
@@ -16,7 +18,12 @@ const Unknown = -1
 // Points is a table with a configuration in each row, and maybe other columns.
 type Points struct {
 	Header []string
-	Rows   []PointRow
+
+	sheet  *sheet
+	params []space.Param
+	// columns holds that of each parameter, or -1 if it has none or is in a list of flags.
+	columns []int
+	lists   []*flagColumn
 }
 
 // A PointRow is one row: its cells, with a point as the decimal mark of those
@@ -27,9 +34,9 @@ type PointRow struct {
 	Config space.Config
 }
 
-// ReadPoints reads a CSV table that has a column for each of the parameters
+// OpenPoints reads the header of a CSV table that has a column for each of the parameters
 // that can vary. A group of flags may have one column for all of them.
-func ReadPoints(r io.Reader, params []space.Param) (*Points, error) {
+func OpenPoints(r io.Reader, params []space.Param) (*Points, error) {
 	text, err := readText(r, maxBytes)
 	if err != nil {
 		return nil, err
@@ -50,39 +57,52 @@ func ReadPoints(r io.Reader, params []space.Param) (*Points, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns := make([]int, len(params))
+	points := &Points{Header: s.names, sheet: s, params: params, columns: slices.Repeat([]int{-1}, len(params))}
 	for i := range params {
 		switch found := columnsOf(&params[i], s.names); {
+		case len(found) == 1 && params[i].Group != "":
+			points.list(found[0]).add(i, &params[i])
 		case len(found) == 1:
-			columns[i] = found[0]
+			points.columns[i] = found[0]
 		case len(found) > 1:
 			return nil, fmt.Errorf("line %d: %d columns are named %q; remove all but one", s.line, len(found), params[i].Name)
 		case params[i].Size() > 1:
 			return nil, fmt.Errorf("line %d: no column is named %q; the columns are %s, and the heuristic needs %s", s.line, params[i].Variable(), listNames(s.names), listNames(needed))
-		default:
-			columns[i] = -1
 		}
 	}
-	points := &Points{Header: s.names}
-	err = s.eachRow(func(r row) error {
-		if len(points.Rows) == maxRows {
-			return fmt.Errorf("line %d: a table may hold at most %d rows", r.line, maxRows)
+	return points, nil
+}
+
+func (p *Points) list(column int) *flagColumn {
+	if at := slices.IndexFunc(p.lists, func(f *flagColumn) bool { return f.column == column }); at >= 0 {
+		return p.lists[at]
+	}
+	p.lists = append(p.lists, &flagColumn{column, map[int]float64{}, map[string][]flagLabel{}})
+	return p.lists[len(p.lists)-1]
+}
+
+// Each visits the rows, each of which is valid only during its visit. Only the
+// whole table shows what its commas mean, so an error puts all rows in doubt.
+func (p *Points) Each(visit func(PointRow)) error {
+	config := space.Defaults(p.params)
+	err := p.sheet.eachRow(func(r row) error {
+		err := p.read(r, config)
+		if err == nil {
+			visit(PointRow{r.line, r.cells, config})
 		}
-		point, err := s.readPoint(r, params, columns)
-		points.Rows = append(points.Rows, point)
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return points, s.marks.check(s.delimiter)
+	return p.sheet.marks.check(p.sheet.delimiter)
 }
 
 // columnsOf finds a parameter by its own name, then by its group's; each as
 // written, as an export writes it, and then in any letter case.
 func columnsOf(p *space.Param, names []string) []int {
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		for _, wanted := range []string{"param." + p.Name, p.Name, p.Variable()} {
+		for _, wanted := range []string{paramPrefix + p.Name, p.Name, p.Variable()} {
 			var found []int
 			for column, name := range names {
 				if same(unguard(name), wanted) {
@@ -97,60 +117,36 @@ func columnsOf(p *space.Param, names []string) []int {
 	return nil
 }
 
-func (s *sheet) readPoint(r row, params []space.Param, columns []int) (PointRow, error) {
-	point := PointRow{Line: r.line, Cells: slices.Clone(r.cells), Config: space.Defaults(params)}
-	// unclaimed holds what is left of each group's cell once known flags are taken out.
-	unclaimed := map[int]string{}
-	for i, column := range columns {
+func (p *Points) read(r row, config space.Config) (err error) {
+	for _, list := range p.lists {
+		if err := list.read(p.sheet.cell(r, list.column), config); err != nil {
+			return err
+		}
+	}
+	for i, column := range p.columns {
 		if column < 0 {
 			continue
 		}
-		p, c := &params[i], s.cell(r, column)
-		switch {
-		case p.Group != "":
-			rest, begun := unclaimed[column]
-			if !begun {
-				rest = " " + strings.Join(strings.Fields(unguard(c.text)), " ") + " "
-			}
-			point.Config[i], unclaimed[column] = takeFlag(p, rest)
-		case p.Kind == space.Text:
-			point.Config[i] = findLabel(p, unguard(c.text))
-		default:
-			value, err := s.readValue(c)
-			if err != nil {
-				return point, err
-			}
-			if point.Config[i] = value; strings.ContainsAny(c.text, ",−") {
-				point.Cells[column] = strconv.FormatFloat(value, 'g', -1, 64)
-			}
+		c := p.sheet.cell(r, column)
+		if p.params[i].Kind == space.Text {
+			config[i] = findLabel(&p.params[i], unguard(c.text))
+		} else if config[i], err = p.sheet.readValue(c); err != nil {
+			return err
+		} else if strings.Contains(c.text, ",") || strings.Contains(c.text, "−") {
+			r.cells[column] = strconv.FormatFloat(config[i], 'g', -1, 64)
 		}
 	}
-	for i, column := range columns {
-		if params[i].Group != "" && strings.TrimSpace(unclaimed[column]) != "" {
-			return point, fmt.Errorf("%v holds %q, which is not among the flags that were learned; remove it", s.cell(r, column), strings.TrimSpace(unclaimed[column]))
-		}
-	}
-	return point, nil
+	return nil
 }
 
-// takeFlag returns the value that a list of flags gives a member of its group,
-// and the list without it. One label may begin another, so the longest counts.
-func takeFlag(p *space.Param, flags string) (float64, string) {
-	longest := ""
-	for _, label := range p.Labels {
-		if len(label) > len(longest) && strings.Contains(flags, " "+label+" ") {
-			longest = label
-		}
-	}
-	return findLabel(p, longest), strings.Replace(flags, " "+longest+" ", " ", 1)
-}
-
-// findLabel admits another letter case only where that cannot mean two labels.
+// findLabel admits another letter case, or accents as macOS encodes them, only
+// where that cannot mean two labels. In a flag, case always matters.
 func findLabel(p *space.Param, text string) float64 {
 	if exact := slices.Index(p.Labels, text); exact >= 0 {
 		return float64(exact)
 	}
-	alike := func(label string) bool { return strings.EqualFold(strings.TrimSpace(label), text) }
+	text = norm.NFC.String(text)
+	alike := func(label string) bool { return strings.EqualFold(norm.NFC.String(strings.TrimSpace(label)), text) }
 	if first := slices.IndexFunc(p.Labels, alike); first >= 0 && !slices.ContainsFunc(p.Labels[first+1:], alike) && !strings.HasPrefix(text, "-") {
 		return float64(first)
 	}

@@ -1,12 +1,12 @@
 package oracle
 
 import (
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
-	"math/bits"
 	"slices"
+
+	"hone/events/space"
 )
 
 var errNoMeasurements = errors.New("the file holds no measurements")
@@ -48,13 +48,13 @@ func newPool(names []string) (*pool, error) {
 	return p, nil
 }
 
-// add records o for the configuration spelt by config. Only CSV files need give a line.
+// add records o for the configuration spelt by config. Without a line, entries are counted.
 func (p *pool) add(config []string, line int, o observation) error {
 	if len(p.observations) == maxRows {
 		return errTooManyRows
 	}
 	for i, text := range config {
-		p.codes = append(p.codes, p.domains[i].code(text, line))
+		p.codes = append(p.codes, p.domains[i].code(text, cmp.Or(line, len(p.observations)+1)))
 	}
 	p.observations = append(p.observations, o)
 	return nil
@@ -85,22 +85,16 @@ func (p *pool) merge(values [][]float64) []Point {
 	var (
 		points = make([]Point, 0, len(p.observations))
 		builds = make([]int, len(p.observations))
-		index  = make(map[string]int, len(p.observations))
+		index  = space.NewTable(nil)
 		config = make([]float64, len(values))
-		key    []byte
 	)
 	for row, o := range p.observations {
-		key = key[:0]
 		for i, code := range p.codes[row*len(values):][:len(values)] {
 			config[i] = values[i][code]
-			// Byte-reversed, the round numbers that parameters take make short keys.
-			key = binary.AppendUvarint(key, bits.ReverseBytes64(math.Float64bits(config[i])))
 		}
-		at, seen := index[string(key)]
-		if !seen {
-			at = len(points)
-			index[string(key)] = at
-			points = append(points, Point{Config: slices.Clone(config)})
+		at, isNew := index.Add(config)
+		if isNew {
+			points, config = append(points, Point{Config: config}), make([]float64, len(values))
 		}
 		points[at].absorb(o)
 		// A repeat often reuses the build and records none, which must not dilute the mean.

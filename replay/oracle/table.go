@@ -26,6 +26,9 @@ func readTable(s *sheet, columns Columns) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := p.checkStrays(l); err != nil {
+		return nil, fmt.Errorf("line %d: %w", s.line, err)
+	}
 	return p.table(false, s.interpret)
 }
 
@@ -71,7 +74,7 @@ func (s *sheet) interpret(d *domain) (Param, []float64, error) {
 	for _, v := range d.spellings {
 		at := cell{v.line, d.name, v.text}
 		switch {
-		case v.isNumber():
+		case v.isNumber() || d.declared:
 		case formattedNumber.MatchString(v.text):
 			return Param{}, nil, errFormatted(at)
 		case hasNumbers && (v.rows == 1 || isMissing(v.text) || !word.MatchString(v.text)):

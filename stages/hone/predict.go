@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"hone/events"
 	"hone/modeler/source"
 	"hone/replay"
-	"hone/replay/oracle"
 	"hone/stages/project"
 )
 
@@ -30,12 +28,18 @@ func (a *app) predictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			points, err := readPoints(command.InOrStdin(), args[1], lesson)
+			predictions, err := predictFile(lesson, args[1], command.InOrStdin())
 			if err != nil {
 				return badInput{err}
 			}
-			a.warnOutside(lesson, points, args[1])
-			return lesson.WritePredictions(a.stdout, points)
+			for _, reason := range predictions.Reasons {
+				a.sayf("%s: %s", args[1], reason)
+			}
+			if predictions.Outside > len(predictions.Reasons) {
+				a.sayf("%s: %d rows in all are outside what was learned", args[1], predictions.Outside)
+			}
+			_, err = a.stdout.Write(predictions.CSV)
+			return err
 		},
 	}
 }
@@ -65,32 +69,18 @@ func (a *app) heuristicCode(run replay.Source, language string) (string, error) 
 	return source.Write(new(lesson.Function()), language)
 }
 
-func readPoints(stdin io.Reader, path string, lesson *replay.Lesson) (points *oracle.Points, err error) {
-	if path == "-" {
-		points, err = oracle.ReadPoints(stdin, lesson.Arguments())
-	} else if file, openErr := os.Open(path); openErr != nil {
-		return nil, openErr
-	} else {
-		points, err = oracle.ReadPoints(file, lesson.Arguments())
-		err = errors.Join(err, file.Close())
+func predictFile(lesson *replay.Lesson, path string, input io.Reader) (*replay.Predictions, error) {
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = file.Close() }()
+		input = file
 	}
+	predictions, err := lesson.PredictTable(input)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return points, nil
-}
-
-func (a *app) warnOutside(lesson *replay.Lesson, points *oracle.Points, path string) {
-	const shown = 10
-	outside := 0
-	for _, row := range points.Rows {
-		if reason := lesson.Outside(row.Config); reason != "" {
-			if outside++; outside <= shown {
-				a.sayf("%s: line %d is outside what was learned: %s", path, row.Line, reason)
-			}
-		}
-	}
-	if outside > shown {
-		a.sayf("%s: %d rows in all are outside what was learned", path, outside)
-	}
+	return predictions, nil
 }
