@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,9 +25,15 @@ import (
 // Name is the experiment's file in a project folder.
 const Name = "hone.toml"
 
+const defaultBudgetSeconds = 300
+
+// Limits of a file.
 const (
-	maxFileBytes         = 256 << 10
-	defaultBudgetSeconds = 300
+	maxFileBytes    = 256 << 10
+	maxKeys         = 15_000
+	maxCommandBytes = 64 << 10
+	// maxNesting is for tables and lists, and for the brackets of a formula.
+	maxNesting = 16
 )
 
 // A File is an experiment with the settings that do not change its meaning.
@@ -87,7 +94,7 @@ func Parse(path string, text []byte, options Options) (*File, error) {
 		return nil, &Error{Path: path, Message: "the file is over the limit of 256 KiB; use ranges in place of long lists"}
 	}
 	// TOML keeps the carriage returns of a multi-line command, and a shell would too.
-	root, err := parseDocument(path, []byte(strings.ReplaceAll(string(text), "\r\n", "\n")))
+	root, err := parseDocument(path, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))))
 	if err != nil {
 		return nil, err
 	}
@@ -140,8 +147,18 @@ func readPaths(t table, key string) []string {
 	return paths
 }
 
+// quoted matches text in a command or a formula.
+var quoted = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+
 // checkCommand refuses bad syntax, and variables that would expand to nothing.
 func checkCommand(t table, key, command string, spec space.Spec, isBuild bool, provided ...string) {
+	if len(command) > maxCommandBytes {
+		t.fail(key, "%s is over the limit of 64 KiB; put it in a script", key)
+		return
+	}
+	if strings.ContainsRune(quoted.ReplaceAllString(command, ""), '\u00a0') {
+		t.fail(key, "%s has a no-break space, which does not part words; retype it, or quote it if it is meant", key)
+	}
 	script, err := shell.Parse(command)
 	if err != nil {
 		t.fail(key, "%s is not valid for /bin/sh: %v", key, err)

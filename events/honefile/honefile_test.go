@@ -2,9 +2,12 @@ package honefile
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,6 +76,18 @@ func TestFileAsWindowsSavesIt(t *testing.T) {
 	}
 }
 
+func nested(opening, middle, closing string, depth int) string {
+	return strings.Repeat(opening, depth) + middle + strings.Repeat(closing, depth)
+}
+
+func numbered(format string, count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
 func TestFaultsNameLineCauseAndFix(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{`budget =`, `budgit =`, `:1: unknown key "budgit" at the top level; the keys here are budget,`},
@@ -100,22 +115,56 @@ func TestFaultsNameLineCauseAndFix(t *testing.T) {
 		{`["./mm"]`, `["../mm"]`, `:9: "../mm" is not a file or folder inside the project`},
 		{`[512, 1024]`, `{ min = 1, max = 1000 }`, `:29: the inputs have over 64 combinations`},
 		{`goal = "maximise"`, `goal = `, `:20: `},
+		{`"maximise"`, `“maximise”`, `:20: unexpected U+201C '“' at column 8; retype it`},
+		{`goal = `, "goal =\u00a0", `:20: unexpected U+00A0`},
+		{`"maximise"`, "'gr\xf6\xdfe'", `:20: not UTF-8 text`},
+		{`./mm $n`, "./mm\u00a0$n", `:18: command has a no-break space`},
+		{`./mm $n`, strings.Repeat("$(", 40_000), `:18: command is over the limit of 64 KiB`},
+		{`[4, 1, 2]`, nested("[", "1", "]", 9000), `:23: tables and lists are nested beyond the limit of 16`},
+		{`[4, 1, 2]`, nested("{a=", "1", "}", 9000), `:23: tables and lists are nested beyond`},
+		{`threads =`, strings.Repeat("a.", 100_000) + "a =", `:23: tables and lists are nested beyond`},
+		{`tile % unroll == 0`, nested("(0 < ", "tile", " < 9)", 30), `:2: the brackets of the formula are nested beyond`},
+		{`opt == '-O3'`, nested("(", "tile > 1", ")", 17), `:14: the brackets of the formula are nested beyond`},
+		{`threads =`, numbered("p%d = 1\n", 2001) + "threads =", `:2023: the parameters are over the limit of 2000`},
+		{`"-flto",`, numbered(`"-f%d",`, 20_000), `:15: the parameters are over the limit of 2000`},
+		{`threads =`, numbered("p%d = 1\n", 20_000) + "threads =", `:14999: the file has more than the limit of 15000 keys`},
 	} {
 		if _, err := Parse(Name, []byte(strings.Replace(complete, c.old, c.new, 1)), Options{}); err == nil || !strings.Contains(err.Error(), Name+c.want) {
-			t.Errorf("%s: got %v, want %s", c.new, err, c.want)
+			t.Errorf("%.80s: got %v, want %s", c.new, err, c.want)
 		}
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(complete)
-	f.Fuzz(func(t *testing.T, text string) {
-		file, err := Parse(Name, []byte(text), Options{})
+	const learning = `run = { command = "x $m $n", params = { m = ["a", "b"], o = { permutation = ["i", "j"] } }, tolerance.relative = 0 }
+inputs.n = { min = 0.5, max = 1e9, step = 0.25 }
+learn = { choose = "m", prefer = "b" }`
+	f.Add(complete, false)
+	f.Add(complete, true)
+	f.Add(learning, true)
+	f.Fuzz(func(t *testing.T, text string, learn bool) {
+		file, err := Parse(Name, []byte(text), Options{Job: map[bool]events.Job{true: events.JobLearn}[learn]})
 		if err != nil {
 			return
 		}
-		if s, err := space.New(file.Experiment.Space); err != nil || !s.Admit(space.Defaults(s.Params)) {
-			t.Errorf("an accepted file has no valid baseline: %v", err)
+		s, err := space.New(file.Experiment.Space)
+		if err != nil || !s.Admit(space.Defaults(s.Params)) {
+			t.Fatalf("an accepted file has no valid baseline: %v", err)
+		}
+		config, valid := s.Draw(rand.New(rand.NewPCG(1, 2)))
+		if variables := space.Variables(s.Params, config); !valid || slices.ContainsFunc(config, math.IsNaN) {
+			t.Errorf("drew %v", variables)
 		}
 	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	text := strings.NewReplacer(
+		`"tile % unroll == 0"`, numbered(`"p%d %% unroll == 0",`, 500), "threads =", numbered("p%d = { min = 1, max = 64 }\n", 500)+"threads =",
+	).Replace(complete)
+	for b.Loop() {
+		if _, err := Parse(Name, []byte(text), Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

@@ -27,6 +27,12 @@ func readParams(t table) []space.Param {
 		default:
 			params = append(params, readList(t, name, name, []any{value}, nil))
 		}
+		if len(params) > MaxParams {
+			t.fail(name, "the parameters are over the limit of %d", MaxParams)
+		}
+		if t.fault != nil {
+			break
+		}
 	}
 	return params
 }
@@ -50,6 +56,7 @@ func readDetailed(t table, name string) []space.Param {
 		t.allow("min", "max", "step", "scale", "default", "when", "values", "flags", "preset", "permutation")
 		params = append(params, readRange(t, name))
 	}
+	checkBrackets(t, t.place("when"), t.text("when"))
 	for i := range params {
 		params[i].When = t.text("when")
 	}
@@ -74,7 +81,9 @@ func readFlags(t table, group string) []space.Param {
 		if slices.ContainsFunc(params, func(other space.Param) bool { return other.Name == p.Name }) {
 			t.fail("flags", "%s lists %s twice; remove one", group, p.Labels[first])
 		}
-		params = append(params, p)
+		if params = append(params, p); len(params) > MaxParams {
+			break // the caller refuses so many
+		}
 	}
 	if len(params) == 0 {
 		t.fail("flags", "%s has no flags; list at least one", group)

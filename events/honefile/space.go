@@ -2,9 +2,9 @@ package honefile
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hone/events"
@@ -21,12 +21,15 @@ const (
 // study if the job is one.
 func readSpace(root table) (space.Spec, *events.Study) {
 	spec := space.Spec{Constraints: root.texts("constraints")}
+	for i, formula := range spec.Constraints {
+		checkBrackets(root, placeOf(root, i), formula)
+	}
 	shared := root.texts("shared")
 	homes := map[string]table{}
 	read := func(t table, toBuild bool) []space.Param {
 		for _, name := range t.keys() {
 			if earlier, taken := homes[name]; taken {
-				t.fail(name, "%s is defined on line %d too; define it once, and list it in shared = [...] to reach both the build and the run", name, earlier.place(name).Line)
+				t.fail(name, "%s is defined on line %d too; define it once, and list it in shared = [...] to reach both the build and the run", name, root.line(earlier.place(name)))
 			}
 			homes[name] = t
 		}
@@ -62,10 +65,10 @@ func readSpace(root table) (space.Spec, *events.Study) {
 		spec = flatten(spec, study)
 	}
 	if len(spec.Params) > MaxParams {
-		root.failAt(0, "%d parameters are over the limit of %d", len(spec.Params), MaxParams)
+		root.failAt(nowhere, "%d parameters are over the limit of %d", len(spec.Params), MaxParams)
 	}
 	if root.options.Job != events.JobLoops && !slices.ContainsFunc(spec.Params, func(p space.Param) bool { return p.Size() > 1 }) {
-		root.failAt(0, "there is nothing to tune; give a parameter two or more values under [build.params] or [run.params]")
+		root.failAt(nowhere, "there is nothing to tune; give a parameter two or more values under [build.params] or [run.params]")
 	}
 	if root.fault == nil {
 		checkFormulas(root, spec, homes)
@@ -73,15 +76,31 @@ func readSpace(root table) (space.Spec, *events.Study) {
 	return spec, study
 }
 
-func checkFormulas(root table, spec space.Spec, homes map[string]table) {
-	lineOf := func(constraint int) int { return root.place("constraints", fmt.Sprint(constraint)).Line }
-	compiled, err := space.New(spec)
-	if fault := (*space.FormulaError)(nil); errors.As(err, &fault) {
-		line := lineOf(fault.Constraint)
-		if name, _, _ := strings.Cut(fault.Param, ":"); name != "" {
-			line = homes[name].place(name, "when").Line
+func placeOf(root table, constraint int) place {
+	return root.place("constraints", strconv.Itoa(constraint))
+}
+
+func checkBrackets(t table, at place, formula string) {
+	depth := 0
+	for _, r := range quoted.ReplaceAllString(formula, "") {
+		if strings.ContainsRune(")]}", r) {
+			depth--
+		} else if strings.ContainsRune("([{", r) {
+			if depth++; depth > maxNesting {
+				t.failAt(at, "the brackets of the formula are nested beyond the limit of %d levels", maxNesting)
+			}
 		}
-		root.failAt(line, "%v", err)
+	}
+}
+
+func checkFormulas(root table, spec space.Spec, homes map[string]table) {
+	compiled, err := space.New(spec)
+	if fault, failed := errors.AsType[*space.FormulaError](err); failed {
+		at := placeOf(root, fault.Constraint)
+		if name, _, _ := strings.Cut(fault.Param, ":"); name != "" {
+			at = homes[name].place(name, "when")
+		}
+		root.failAt(at, "%v", err)
 		return
 	}
 	constraint, broken := compiled.Broken(compiled.Baseline())
@@ -94,17 +113,19 @@ func checkFormulas(root table, spec space.Spec, homes map[string]table) {
 		for _, i := range example.Differences(compiled.Baseline()) {
 			changes = append(changes, spec.Params[i].Name+" = "+spec.Params[i].Format(example[i]))
 		}
-		root.failAt(lineOf(constraint), "the baseline breaks the constraint %q; make it valid with default = ... or by listing another value first, such as %s",
+		root.failAt(placeOf(root, constraint), "the baseline breaks the constraint %.200q; make it valid with default = ... or by listing another value first, such as %s",
 			source, strings.Join(changes, ", "))
 		return
 	}
-	root.failAt(lineOf(constraint), "no valid configuration was found: the baseline breaks %q, and no other meets all constraints; loosen one, or set defaults that meet them", source)
+	root.failAt(placeOf(root, constraint), "no valid configuration was found: the baseline breaks %.200q, and no other meets all constraints; loosen one, or set defaults that meet them", source)
 }
 
 // findValid returns a valid point close to the baseline, or nil.
 func findValid(compiled *space.Space) space.Config {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 100 {
+	// A draw that fails tests a formula thousands of times, so long ones get fewer.
+	longest := len(slices.MaxFunc(compiled.Constraints, func(a, b string) int { return len(a) - len(b) }))
+	for range min(100, 1+10_000/longest) {
 		config, valid := compiled.Draw(rng)
 		if !valid {
 			continue

@@ -2,41 +2,12 @@ package honefile
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 )
-
-// An Error is a fault in an experiment file.
-type Error struct {
-	Path string
-	// Line is 0 when the fault is that something is missing.
-	Line    int
-	Message string
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.Path + ": " + e.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
-}
-
-// A document is a parsed file. It keeps the first fault found, so that reading
-// code can go on with zero values and check once.
-type document struct {
-	path    string
-	places  map[string]unstable.Position
-	fault   *Error
-	options Options
-}
 
 // A table is one TOML table of a document.
 type table struct {
@@ -45,77 +16,15 @@ type table struct {
 	values map[string]any
 }
 
-func parseDocument(path string, text []byte) (table, error) {
-	root := table{document: &document{path: path, places: map[string]unstable.Position{}}}
-	if err := toml.Unmarshal(text, &root.values); err != nil {
-		fault := &Error{Path: path, Message: strings.TrimPrefix(err.Error(), "toml: ")}
-		if syntax := (*toml.DecodeError)(nil); errors.As(err, &syntax) {
-			fault.Line, _ = syntax.Position()
-		}
-		return root, fault
-	}
-	// Decoding gives values but neither their order nor their lines.
-	var parser unstable.Parser
-	parser.Reset(text)
-	var section []string
-	for parser.NextExpression() {
-		if node := parser.Expression(); node.Kind == unstable.KeyValue {
-			root.placeValue(&parser, section, node)
-		} else {
-			section = root.placeKey(&parser, nil, node)
-		}
-	}
-	return root, nil
-}
-
-func placeName(path []string) string { return strings.Join(path, "\x00") }
-
-func (d *document) placeKey(parser *unstable.Parser, path []string, node *unstable.Node) []string {
-	for parts := node.Key(); parts.Next(); {
-		path = append(slices.Clip(path), string(parts.Node().Data))
-		if _, known := d.places[placeName(path)]; !known {
-			d.places[placeName(path)] = parser.Shape(parts.Node().Raw).Start
-		}
-	}
-	return path
-}
-
-func (d *document) placeValue(parser *unstable.Parser, path []string, node *unstable.Node) {
-	path = d.placeKey(parser, path, node)
-	index := 0
-	for children := node.Value().Children(); children.Next(); index++ {
-		switch child := children.Node(); child.Kind {
-		case unstable.KeyValue:
-			d.placeValue(parser, path, child)
-		case unstable.String:
-			d.places[placeName(append(slices.Clip(path), fmt.Sprint(index)))] = parser.Shape(child.Raw).Start
-		default:
-		}
-	}
-}
-
-func (t table) place(keys ...string) unstable.Position {
-	for path := slices.Concat(t.path, keys); len(path) > 0; path = path[:len(path)-1] {
-		if position, known := t.places[placeName(path)]; known {
-			return position
-		}
-	}
-	return unstable.Position{}
-}
+func (t table) place(keys ...string) place { return t.find(slices.Concat(t.path, keys)) }
 
 // fail records a fault at the line of key.
-func (t table) fail(key, format string, args ...any) { t.failAt(t.place(key).Line, format, args...) }
-
-func (d *document) failAt(line int, format string, args ...any) {
-	if d.fault == nil {
-		d.fault = &Error{d.path, line, fmt.Sprintf(format, args...)}
-	}
-}
+func (t table) fail(key, format string, args ...any) { t.failAt(t.place(key), format, args...) }
 
 // keys returns the table's keys in the order of the file.
 func (t table) keys() []string {
 	return slices.SortedFunc(maps.Keys(t.values), func(a, b string) int {
-		return cmp.Compare(t.place(a).Offset, t.place(b).Offset)
+		return cmp.Compare(t.place(a), t.place(b))
 	})
 }
 

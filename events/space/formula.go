@@ -76,17 +76,26 @@ var (
 	binaryFunctions = map[string]func(a, b float64) float64{"min": math.Min, "max": math.Max}
 )
 
-// compile returns the parts of source that "and" joins at the top level.
-// Inputs stand for their values in input.
-func compile(source string, params, inputs []Param, input Config) ([]formula, error) {
+// maxTerms bounds all the formulas of a space, written out for each input and
+// for each member of a list. Every point that is drawn is tested against them.
+const maxTerms = 1_000_000
+
+var errTooManyTerms = fmt.Errorf("with every input and list written out, the formulas have more than the limit of %d terms", maxTerms)
+
+func parse(source string) (ast.Node, error) {
 	tree, err := parser.Parse(source)
-	if syntax := (*file.Error)(nil); errors.As(err, &syntax) {
+	if syntax, placed := errors.AsType[*file.Error](err); placed {
 		return nil, fmt.Errorf("%s at column %d", syntax.Message, syntax.Column+1)
 	} else if err != nil {
 		return nil, err
 	}
-	var parts []formula
-	for queue := []ast.Node{tree.Node}; len(queue) > 0; queue = queue[1:] {
+	return tree.Node, nil
+}
+
+// compile returns the parts of a formula that "and" joins at the top level.
+// Inputs stand for their values in input.
+func (s *Space) compile(root ast.Node, inputs []Param, input Config) (parts []formula, err error) {
+	for queue := []ast.Node{root}; len(queue) > 0; queue = queue[1:] {
 		node, isBinary := queue[0].(*ast.BinaryNode)
 		if isBinary && (node.Operator == "and" || node.Operator == "&&") {
 			queue = append(queue, node.Left, node.Right)
@@ -95,7 +104,7 @@ func compile(source string, params, inputs []Param, input Config) ([]formula, er
 		if isBinary && arithmetic[node.Operator] != nil {
 			return nil, fmt.Errorf("%s is a number, not a test; compare it with something, as in %[1]s == 0", node)
 		}
-		c := formulaCompiler{all: params, inputs: inputs, input: input}
+		c := formulaCompiler{all: s.Params, inputs: inputs, input: input, terms: &s.terms}
 		if c.value, err = c.number(queue[0]); err != nil {
 			return nil, err
 		}
@@ -108,6 +117,7 @@ type formulaCompiler struct {
 	formula
 	all, inputs []Param
 	input       Config
+	terms       *int
 }
 
 // resolve finds a parameter or input by name.
@@ -127,6 +137,9 @@ func (c *formulaCompiler) resolve(name string) (*Param, evaluator, error) {
 }
 
 func (c *formulaCompiler) number(node ast.Node) (evaluator, error) {
+	if *c.terms++; *c.terms > maxTerms {
+		return nil, errTooManyTerms
+	}
 	switch n := node.(type) {
 	case *ast.IntegerNode:
 		return constant(float64(n.Value)), nil

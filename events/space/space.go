@@ -28,6 +28,7 @@ type Space struct {
 	baseline   Config
 	conditions []condition // in an order in which each sees settled values
 	rules      []rule
+	terms      int // compiled so far
 }
 
 type condition struct {
@@ -55,18 +56,13 @@ func (e *FormulaError) Error() string { return e.Err.Error() }
 // New compiles the constraints and conditions of spec.
 func New(spec Spec) (*Space, error) {
 	s := &Space{Spec: spec, baseline: Defaults(spec.Params)}
+	var inputs []Config
+	if len(spec.Constraints) > 0 {
+		inputs = Combinations(spec.Inputs)
+	}
 	for i, source := range spec.Constraints {
-		for _, input := range Combinations(spec.Inputs) {
-			parts, err := compile(source, spec.Params, spec.Inputs, input)
-			if err != nil {
-				return nil, &FormulaError{Constraint: i, Err: fmt.Errorf("constraint %q: %w", source, err)}
-			}
-			for _, part := range parts {
-				s.rules = append(s.rules, rule{i, part})
-			}
-			if !slices.ContainsFunc(parts, func(f formula) bool { return f.usesInput }) {
-				break
-			}
+		if err := s.addRules(i, source, inputs); err != nil {
+			return nil, &FormulaError{Constraint: i, Err: fmt.Errorf("constraint %.200q: %w", source, err)}
 		}
 	}
 	placed := make([]bool, len(spec.Params))
@@ -78,6 +74,27 @@ func New(spec Spec) (*Space, error) {
 	return s, nil
 }
 
+// addRules compiles a constraint, and if it names an input, once for each.
+func (s *Space) addRules(constraint int, source string, inputs []Config) error {
+	root, err := parse(source)
+	if err != nil {
+		return err
+	}
+	for _, input := range inputs {
+		parts, err := s.compile(root, s.Inputs, input)
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
+			s.rules = append(s.rules, rule{constraint, part})
+		}
+		if !slices.ContainsFunc(parts, func(f formula) bool { return f.usesInput }) {
+			break
+		}
+	}
+	return nil
+}
+
 // placeCondition appends a parameter's condition after those it depends on.
 func (s *Space) placeCondition(param int, placed []bool, path []int) error {
 	p := &s.Params[param]
@@ -87,9 +104,13 @@ func (s *Space) placeCondition(param int, placed []bool, path []int) error {
 	if slices.Contains(path, param) {
 		return &FormulaError{Param: p.Name, Err: fmt.Errorf("the condition of %s depends on %s itself", p.Name, p.Name)}
 	}
-	parts, err := compile(p.When, s.Params, nil, nil)
+	var parts []formula
+	root, err := parse(p.When)
+	if err == nil {
+		parts, err = s.compile(root, nil, nil)
+	}
 	if err != nil {
-		return &FormulaError{Param: p.Name, Err: fmt.Errorf("condition %q: %w", p.When, err)}
+		return &FormulaError{Param: p.Name, Err: fmt.Errorf("condition %.200q: %w", p.When, err)}
 	}
 	for _, part := range parts {
 		for _, other := range part.params {

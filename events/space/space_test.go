@@ -49,6 +49,7 @@ func TestBadFormulasNameTheirCause(t *testing.T) {
 	for source, want := range map[string]string{
 		"a % c == 0": "c is not a parameter", "a % b": "not a test", "opt == '-O9'": "never", "opt > 1": "is text",
 		"opt == fast": "in quotes", "a ==": "column", "len(a) > 0": "cannot use",
+		strings.Repeat("(", 12) + "a" + strings.Repeat(" in [0, 1, 2, 3])", 12): "limit of 1000000 terms",
 	} {
 		if _, err := New(Spec{Params: mixed, Constraints: []string{source}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", source, err, want)
@@ -57,6 +58,37 @@ func TestBadFormulasNameTheirCause(t *testing.T) {
 	circular := []Param{{Name: "x", Values: Indexes(2), When: "y"}, {Name: "y", Values: Indexes(2), When: "x"}}
 	if _, err := New(Spec{Params: circular}); err == nil || !strings.Contains(err.Error(), "itself") {
 		t.Errorf("circular conditions: got %v", err)
+	}
+}
+
+func FuzzFormula(f *testing.F) {
+	for _, source := range []string{"not a + b % 3 == 0", "1 < a ** 2 <= max(b, 2.5) or on", "opt in ['-O2', 4] and -a not in [1]", "floor(a / b) != 0"} {
+		f.Add(source)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		s, err := New(Spec{Params: mixed, Constraints: []string{source}})
+		if err != nil || len(source) > 200 {
+			return
+		}
+		valid := 0
+		for _, config := range Combinations(mixed) {
+			if s.Admit(config) {
+				valid++
+			}
+		}
+		if points, _ := s.List(1000); len(points) != valid {
+			t.Errorf("listed %d points, and %d are valid", len(points), valid)
+		}
+	})
+}
+
+func TestTableKeepsEachPointOnce(t *testing.T) {
+	table := NewTable([][]float64{{1, 2}, {2, 1}})
+	table.Add(Config{0, 1})
+	again, isNew := table.Add(Config{math.Copysign(0, -1), 1})
+	row, _ := table.Row(Config{2, 1})
+	if _, found := table.Row(Config{1, 1}); again != 2 || isNew || row != 1 || found {
+		t.Errorf("got %d, %t, %d, %t", again, isNew, row, found)
 	}
 }
 
