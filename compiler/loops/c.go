@@ -45,13 +45,8 @@ func (f *File) findInC(ctx context.Context, compiler []string) error {
 	if err != nil {
 		return err
 	}
-	c := cFinder{File: f, unit: unit, tokens: csource.Lex(f.Text), keywords: map[int][]int{}, met: map[int]int{}}
-	for i, t := range c.tokens {
-		// The while of a do-while is followed by a semicolon, and so is an empty loop.
-		if t.Text == "for" || t.Text == "do" || t.Text == "while" && !c.followedBy(i, ";") {
-			c.keywords[t.Line] = append(c.keywords[t.Line], i)
-		}
-	}
+	c := cFinder{File: f, unit: unit, tokens: csource.Lex(f.Text), met: map[int]int{}}
+	c.keywords = loopKeywords(c.tokens)
 	for _, function := range unit.Functions {
 		c.routine = function.Name
 		c.walk(function.Body, surrounding{})
@@ -59,9 +54,20 @@ func (f *File) findInC(ctx context.Context, compiler []string) error {
 	return nil
 }
 
-func (c *cFinder) followedBy(keyword int, text string) bool {
-	end := csource.Closing(c.tokens, keyword+1) + 1
-	return end < len(c.tokens) && c.tokens[end].Text == text
+// loopKeywords returns, by line, the positions of the tokens that begin a loop.
+func loopKeywords(tokens []csource.Token) map[int][]int {
+	keywords := map[int][]int{}
+	for i, t := range tokens {
+		begins := t.Text == "for" || t.Text == "do"
+		if t.Text == "while" { // unless it ends a do-while, or its body is empty
+			next := csource.Closing(tokens, i+1) + 1
+			begins = next < len(tokens) && tokens[next].Text != ";"
+		}
+		if begins {
+			keywords[t.Line] = append(keywords[t.Line], i)
+		}
+	}
+	return keywords
 }
 
 // pragmas returns those that stand right before a statement.
@@ -167,4 +173,7 @@ func (c *cFinder) place(site *Site, n *csource.Node) {
 		last = min(csource.Closing(c.tokens, keyword+1), len(c.tokens)-1)
 	}
 	site.head, site.lead, site.body, site.NoDirective = c.tokens[keyword].From, c.tokens[keyword].From, c.tokens[last].To, ""
+	if c.met[site.Line] < len(keywords) {
+		site.NoDirective = isCrowded // a line names only its last loop
+	}
 }

@@ -96,7 +96,8 @@ func (f *File) countCall(counter int) string {
 	if !fortran.IsSource(f.Name) {
 		return fmt.Sprintf(" if (hone_count(%d), 0) ; else ", counter)
 	}
-	// These lines suit both forms, and pure procedures.
-	lines := fmt.Sprintf("block;interface;pure subroutine hone_count(n) bind(c);integer(4), value :: n;end subroutine;end interface;call hone_count(%d_4);end block", counter)
+	// These lines suit both forms, and pure procedures. A BLOCK that came first in a
+	// parallel region would be taken for all of it.
+	lines := fmt.Sprintf("continue;block;interface;pure subroutine hone_count(n) bind(c);integer(4), value :: n;end subroutine;end interface;call hone_count(%d_4);end block", counter)
 	return "      " + strings.ReplaceAll(lines, ";", "\n      ") + "\n"
 }

@@ -16,7 +16,7 @@ func (f *File) Groups() [][]*Site {
 		if site.Skipped != "" || named[site.Name()] {
 			continue
 		}
-		named[site.Name()] = true
+		named[site.Name()] = true // loops on one line are timed as one
 		if site.Trips == 0 || site.Trips > shortTrips || site.NoDirective != "" {
 			groups = append(groups, []*Site{site})
 			continue

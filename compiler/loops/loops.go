@@ -3,7 +3,6 @@
 package loops
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -101,14 +100,11 @@ func (f *File) find(ctx context.Context, compiler []string, modules string) (err
 	} else {
 		err = f.findInC(ctx, compiler)
 	}
-	seen := map[string]bool{}
 	for _, site := range f.Sites {
 		if site.File != f.Name {
 			site.head, site.lead, site.body, site.NoDirective = -1, -1, -1, isIncluded
-		} else if seen[site.Name()] {
-			site.NoDirective = cmp.Or(site.NoDirective, isCrowded)
 		}
-		site.File, seen[site.Name()] = filepath.Clean(site.File), true
+		site.File = filepath.Clean(site.File)
 	}
 	return err
 }
@@ -149,8 +145,8 @@ func (f *File) findInFortran(ctx context.Context, compiler []string, modules str
 			site.NoDirective = isShared
 		case do.Directed:
 			site.NoDirective = isDirected
-		case do.Concurrent:
-			site.NoDirective = "gfortran takes none for DO CONCURRENT"
+		case !do.Counted:
+			site.NoDirective = "gfortran takes none for DO WHILE or DO CONCURRENT"
 		}
 	}
 	return err

@@ -21,8 +21,8 @@ type Do struct {
 	// or in a parallel region.
 	Shared, Parallel bool
 	// Directed says that it has an unroll directive, and Crowded that its DO
-	// statement has other statements on its lines.
-	Directed, Crowded, Concurrent bool
+	// statement has other statements on its lines. Counted is DO I = FIRST, LAST.
+	Directed, Crowded, Counted bool
 
 	// These come from gfortran. Body is nil if it did not see the loop.
 	Routine string
@@ -37,11 +37,12 @@ type Do struct {
 }
 
 var (
-	doStatement = regexp.MustCompile(`^(?:\w+:)?do(\d*),?(|while\(.*\)|concurrent\(.*\)|[a-z][\w$]*=.*)$`)
-	endDo       = regexp.MustCompile(`^enddo\w*$`)
-	loopSharing = regexp.MustCompile(`^!\$(omp(target)?(teams)?(distribute)?(parallel)?(master|masked)?(do|simd|loop|taskloop|distribute)|acc(parallel|kernels|serial)?loop)`)
-	regionStart = regexp.MustCompile(`^!\$omp(end)?(parallel|teams|task(?:$|[^wgyl]))`)
-	collapse    = regexp.MustCompile(`collapse\((\d+)\)`)
+	doStatement    = regexp.MustCompile(`^(?:\w+:)?do(\d*),?(|while\(.*\)|concurrent\(.*\)|[a-z][\w$]*=.*)$`)
+	countedControl = regexp.MustCompile(`^[\w$]+=`)
+	endDo          = regexp.MustCompile(`^enddo\w*$`)
+	loopSharing    = regexp.MustCompile(`^!\$(omp(target)?(teams)?(distribute)?(parallel)?(master|masked)?(do|simd|loop|taskloop|distribute)|acc(parallel|kernels|serial)?loop)`)
+	regionStart    = regexp.MustCompile(`^!\$omp(end)?(parallel|teams|task(?:$|[^wgyl]))`)
+	collapse       = regexp.MustCompile(`collapse\((\d+)\)`)
 )
 
 // outline returns the innermost loops, in order.
@@ -56,7 +57,7 @@ func outline(lines []Line, statements []statement) []*Do {
 		if match := doStatement.FindStringSubmatch(s.text); match != nil && isControl(match[2]) {
 			next.terminal, _ = strconv.Atoi(match[1]) // a block has no label
 			next.head, next.Head, next.HeadEnd, next.Depth = s, lines[s.first], lines[s.last], len(open)+1
-			next.Crowded, next.Concurrent = s.shares || s.cut >= 0, strings.HasPrefix(match[2], "concurrent(")
+			next.Crowded, next.Counted = s.shares || s.cut >= 0, countedControl.MatchString(match[2])
 			if next.Parallel = regions > 0 || next.Shared; next.Lead.Number == 0 {
 				next.Lead = next.Head
 			}
