@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 const (
@@ -100,6 +101,15 @@ func Decode(seq uint64, data []byte) (Event, error) {
 	}
 	e.Seq = seq
 	return e, nil
+}
+
+// IsKind tells from its first bytes whether Encode made data of such an event.
+func IsKind(data []byte, kind Kind) bool {
+	// After the map's size come "v", the format, "kind" and the length of the kind.
+	const opening = "\xa1v" + string(rune(Format)) + "\xa4kind"
+	const start = 2 + len(opening)
+	return len(data) > start+len(kind) && string(data[1:start-1]) == opening &&
+		data[start-1] == msgpcode.FixedStrLow+byte(len(kind)) && string(data[start:start+len(kind)]) == string(kind)
 }
 
 func decode(data []byte) (Event, error) {

@@ -26,6 +26,11 @@ func TestEveryKindSurvivesEncoding(t *testing.T) {
 		if got, err := Decode(want.Seq, data); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: decoded %+v, %v", want.Body.Kind(), got.Body, err)
 		}
+		for _, kind := range Kinds() {
+			if IsKind(data, kind) != (kind == want.Body.Kind()) {
+				t.Errorf("%s is confused with %s", want.Body.Kind(), kind)
+			}
+		}
 	}
 }
 

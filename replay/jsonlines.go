@@ -1,42 +1,57 @@
 package replay
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
 	"hone/events"
 	"hone/events/space"
+	"hone/replay/table"
 )
 
-// WriteEvents writes each event as a line of JSON: its place in the log, then
-// its body's fields under their stored names. A request also gets its
-// parameters by name.
-func WriteEvents(w io.Writer, source Source) error {
-	buffered := bufio.NewWriter(w)
-	encoder := json.NewEncoder(buffered)
-	var ledger events.Ledger
-	err := source(func(e events.Event) error {
-		if err := ledger.Fold(e); err != nil {
-			return err
+// An EventFilter picks events. The zero value picks all.
+type EventFilter struct {
+	// After is the position of the last event to leave out.
+	After uint64
+	Kinds []events.Kind
+}
+
+func (f EventFilter) picks(e events.Event) bool {
+	return e.Seq > f.After && (len(f.Kinds) == 0 || slices.Contains(f.Kinds, e.Body.Kind()))
+}
+
+// WriteEvents writes each event as a line of JSON, in one call of Write: its
+// place in the log, then its body's fields under their stored names. A request
+// also gets its parameters by name.
+func WriteEvents(w io.Writer, source Source, filter EventFilter) error {
+	var params []space.Param
+	return source(func(e events.Event) error {
+		if started, isStarted := e.Body.(*events.Started); isStarted {
+			params = started.Experiment.Space.Params
+		}
+		if !filter.picks(e) {
+			return nil
 		}
 		line := object{{"seq", e.Seq}, {"kind", e.Body.Kind()}, {"stage", e.Stage()}, {"time", time.Unix(0, e.Time).UTC()}}
 		if e.Seen > 0 {
 			line = append(line, member{"step", e.Step}, member{"seen", e.Seen})
 		}
 		line = append(line, fields(reflect.ValueOf(e.Body).Elem(), true)...)
-		if request, isRequest := e.Body.(*events.Request); isRequest {
-			line = append(line, member{"params", space.Named(ledger.Experiment.Space.Params, request.Config)})
+		if request, isRequest := e.Body.(*events.Request); isRequest && len(request.Config) == len(params) {
+			line = append(line, member{"params", space.Named(params, request.Config)})
 		}
-		return encoder.Encode(line)
+		text, err := table.JSON(line)
+		if err == nil {
+			_, err = w.Write(append(text, '\n'))
+		}
+		return err
 	})
-	return errors.Join(err, buffered.Flush())
 }
 
 // An object is a JSON object that keeps its order.

@@ -257,12 +257,18 @@ func TestAnOutlierIsFlaggedAndKept(t *testing.T) {
 		return 1
 	}
 	r := tuning{spec: variants(2), world: synthetic{truth: truth, noise: 0.002, drift: spike}}.run(t, 1)
-	var table strings.Builder
-	if err := WriteCSV(&table, r.source); err != nil {
-		t.Fatal(err)
+	var samples []*events.Sample
+	flagged := false
+	for _, e := range r.log {
+		switch body := e.Body.(type) {
+		case *events.Sample:
+			samples = append(samples, body)
+		case *events.Estimate:
+			flagged = flagged || len(samples) >= 20 && body.Round == samples[19].Round && slices.Contains(body.Outliers, samples[19].Slot)
+		}
 	}
-	if rows := strings.Split(strings.TrimSpace(table.String()), "\n"); len(rows) != 1+r.Samples || !strings.Contains(rows[20], ",false,true,") {
-		t.Errorf("%d rows for %d samples, and the spike's is %s", len(rows), r.Samples, rows[20])
+	if !flagged || samples[19].Status != events.OK {
+		t.Errorf("the spike %+v is not flagged", samples[19])
 	}
 }
 

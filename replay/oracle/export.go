@@ -6,7 +6,14 @@ import (
 	"strings"
 
 	"hone/events/space"
+	"hone/replay/table"
 )
+
+// ParamPrefix sets apart a parameter that is named like another column of an export.
+const ParamPrefix = "param."
+
+// The columns that an export starts with.
+const runColumn, trialColumn, firstParam = 0, 2, 4
 
 // isExport recognises the header of hone's sample export.
 func isExport(names []string) bool {
@@ -17,6 +24,7 @@ func isExport(names []string) bool {
 // An export is a CSV file with a row for each sample.
 type export struct {
 	*sheet
+	pool                                                  *pool
 	params                                                []int
 	input, status, value, unit, warmup, goal, wall, build int
 
@@ -29,32 +37,34 @@ func readExport(s *sheet, columns Columns) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.newPool(e.params)
-	if err != nil {
-		return nil, err
+	if trials := e.byTrial(); trials != nil {
+		err = trials.read()
+	} else {
+		err = s.eachRow(e.addRow)
 	}
-	err = s.eachRow(func(r row) error {
-		warmup, ok := parseTruth(r.cells[e.warmup])
-		if !ok && r.cells[e.warmup] != "" {
-			return fmt.Errorf("%v is neither true nor false", s.cell(r, e.warmup))
-		}
-		if warmup == 1 {
-			return nil
-		}
-		if err := e.checkComparable(r); err != nil {
-			return err
-		}
-		o, err := e.observe(r)
-		if err != nil {
-			return err
-		}
-		return p.addRow(r, o)
-	})
 	if err != nil {
 		return nil, err
 	}
 	maximize := e.firstGoal != nil && strings.EqualFold(e.firstGoal.text, "maximize")
-	return p.table(maximize, e.interpret)
+	return e.pool.table(maximize, e.interpret)
+}
+
+// addRow takes a row as a sample by itself.
+func (e *export) addRow(r row) error {
+	if warmup, err := e.isWarmup(r); warmup || err != nil {
+		return err
+	}
+	if err := e.checkComparable(r); err != nil {
+		return err
+	}
+	o, err := e.observe(r)
+	if err != nil {
+		return err
+	}
+	if err := e.pool.add(e.config(r), r.line, o); err != nil {
+		return fmt.Errorf("line %d: %w", r.line, err)
+	}
+	return nil
 }
 
 // interpret trusts hone's spelling, but for what a spreadsheet does to numbers.
@@ -78,7 +88,6 @@ func (e *export) interpret(d *domain) (Param, []float64, error) {
 }
 
 func newExport(s *sheet, columns Columns) (*export, error) {
-	const firstParam = 4
 	e := &export{sheet: s}
 	// Search from the right, since a parameter may be called "value" or "input" too.
 	at := len(s.names)
@@ -89,7 +98,7 @@ func newExport(s *sheet, columns Columns) (*export, error) {
 		{"build_s", &e.build}, {"wall_s", &e.wall}, {"goal", &e.goal}, {"warmup", &e.warmup},
 		{"unit", &e.unit}, {"value", &e.value}, {"status", &e.status}, {"input", &e.input},
 	} {
-		for at--; at >= firstParam && !strings.EqualFold(strings.ReplaceAll(s.names[at], " ", "_"), want.name); {
+		for at--; at >= firstParam && !isNamed(s.names[at], want.name); {
 			at--
 		}
 		if at < firstParam {
@@ -97,16 +106,41 @@ func newExport(s *sheet, columns Columns) (*export, error) {
 		}
 		*want.index = at
 	}
+	var names []string
 	for i := firstParam; i < e.input; i++ {
 		if s.names[i] != "" && !matches(s.names[i], columns.Ignore...) {
-			e.params = append(e.params, i)
+			e.params, names = append(e.params, i), append(names, strings.TrimPrefix(table.Unguard(s.names[i]), ParamPrefix))
 		}
+	}
+	var err error
+	if e.pool, err = newPool(names); err != nil {
+		return nil, fmt.Errorf("line %d: %w", s.line, err)
 	}
 	return e, nil
 }
 
+func isNamed(column, name string) bool {
+	return strings.EqualFold(strings.ReplaceAll(column, " ", "_"), name)
+}
+
+func (e *export) config(r row) []string {
+	config := make([]string, len(e.params))
+	for i, column := range e.params {
+		config[i] = table.Unguard(r.cells[column])
+	}
+	return config
+}
+
+func (e *export) isWarmup(r row) (bool, error) {
+	warmup, ok := parseTruth(r.cells[e.warmup])
+	if !ok && r.cells[e.warmup] != "" {
+		return false, fmt.Errorf("%v is neither true nor false", e.cell(r, e.warmup))
+	}
+	return warmup == 1, nil
+}
+
 func (e *export) checkComparable(r row) error {
-	input, goal := e.cell(r, e.input), e.cell(r, e.goal)
+	input := e.cell(r, e.input)
 	if e.firstInput == nil {
 		e.firstInput = new(input)
 	}
@@ -114,7 +148,11 @@ func (e *export) checkComparable(r row) error {
 		return fmt.Errorf("%v differs from %.60q on line %d; an oracle holds one input, so keep the rows of only one",
 			input, e.firstInput.text, e.firstInput.line)
 	}
-	switch {
+	return e.checkGoal(r)
+}
+
+func (e *export) checkGoal(r row) error {
+	switch goal := e.cell(r, e.goal); {
 	case goal.text == "":
 	case !strings.EqualFold(goal.text, "minimize") && !strings.EqualFold(goal.text, "maximize"):
 		return fmt.Errorf("%v is neither minimize nor maximize", goal)

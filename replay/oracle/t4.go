@@ -7,7 +7,20 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 )
+
+// T4Metadata is what a T4 file says beside its results.
+type T4Metadata struct {
+	TimeUnit string `json:"timeunit"`
+	// Goals, which only hone writes, holds "minimize" or "maximize" for each objective.
+	Goals map[string]string `json:"goals"`
+}
+
+// T4Samples follows an objective's name in the measurement that lists its value
+// for each of the runtimes. Only files with Goals have it.
+const T4Samples = "_samples"
 
 type t4Result struct {
 	Configuration json.RawMessage
@@ -30,12 +43,13 @@ type t4Reader struct {
 	columns Columns
 	unit    unit
 	names   []string
+	goals   map[string]string
 	goal    objective
 	pool    *pool
 }
 
 func readT4(d *document, columns Columns) (*Table, error) {
-	var metadata struct{ TimeUnit string }
+	var metadata T4Metadata
 	if err := d.field("metadata", &metadata); err != nil {
 		return nil, err
 	}
@@ -46,7 +60,7 @@ func readT4(d *document, columns Columns) (*Table, error) {
 	if len(d.results) == 0 {
 		return nil, d.errorAt(d.fields["results"], errNoMeasurements)
 	}
-	t := &t4Reader{columns: columns, unit: u}
+	t := &t4Reader{columns: columns, unit: u, goals: metadata.Goals}
 	for i, s := range d.results {
 		var result t4Result
 		err := d.decode(s, &result)
@@ -70,11 +84,24 @@ func (t *t4Reader) start(first t4Result) (err error) {
 	if err != nil {
 		return err
 	}
-	if t.goal, err = chooseObjective(first.Objectives, t.columns); err != nil {
+	if t.goal, err = t.objective(first.Objectives); err != nil {
 		return err
 	}
 	t.pool, err = newPool(t.names)
 	return err
+}
+
+// objective takes the first of a file that has goals, as the run itself does.
+func (t *t4Reader) objective(names []string) (objective, error) {
+	if len(names) == 0 || t.goals[names[0]] == "" || matches(timeObjective.name, t.columns.Samples...) {
+		t.goals = nil
+		return chooseObjective(names, t.columns)
+	}
+	goal := strings.ToLower(t.goals[names[0]])
+	if goal != "minimize" && goal != "maximize" {
+		return objective{}, fmt.Errorf("the goal %.60q is neither minimize nor maximize", goal)
+	}
+	return objective{names[0], goal == "maximize"}, nil
 }
 
 func (t *t4Reader) add(r t4Result) error {
@@ -110,6 +137,9 @@ func (t *t4Reader) add(r t4Result) error {
 
 func (t *t4Reader) observe(r t4Result) (observation, error) {
 	runs := r.Times.Runtimes.times(t.unit)
+	if t.goals != nil {
+		return t.observeSamples(r, runs)
+	}
 	times := runs // measurements are optional
 	var recorded figures
 	for _, m := range r.Measurements {
@@ -135,4 +165,19 @@ func (t *t4Reader) observe(r t4Result) (observation, error) {
 		return observation{}, fmt.Errorf("it is correct but has no measurement of %q", t.goal.name)
 	}
 	return t.goal.observe(recorded, times, runs), nil
+}
+
+func (t *t4Reader) observeSamples(r t4Result, runs []float64) (observation, error) {
+	name := t.goal.name + T4Samples
+	o := observation{seconds: runs}
+	for _, m := range r.Measurements {
+		if m.Name == name && json.Unmarshal(m.Value, &o.samples) != nil {
+			return o, fmt.Errorf("%q is not a list of numbers", name)
+		}
+	}
+	if len(o.samples) != len(runs) || len(runs) == 0 {
+		return o, fmt.Errorf("it is correct but has %d runtimes and %d of %q", len(runs), len(o.samples), name)
+	}
+	o.value = stat.Mean(o.samples, nil)
+	return o, nil
 }

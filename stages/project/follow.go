@@ -92,3 +92,22 @@ func pause(ctx context.Context) error {
 		return nil
 	}
 }
+
+// Activity returns the run that was last written to, and when. It also reports
+// whether a process has taken the project since, and so is preparing a run.
+func (p Project) Activity() (last Run, written time.Time, preparing bool, err error) {
+	runs, err := p.Runs()
+	for _, run := range runs {
+		info, err := os.Stat(run.Path)
+		if err != nil {
+			run.Path = run.SealedPath() // it has finished since
+			info, err = os.Stat(run.Path)
+		}
+		if err == nil && !info.ModTime().Before(written) {
+			last, written = run, info.ModTime()
+		}
+	}
+	// Lock writes this file.
+	taken, takenErr := os.Stat(p.State(".gitignore"))
+	return last, written, takenErr == nil && taken.ModTime().After(written) && p.Busy(), err
+}
