@@ -97,6 +97,20 @@ func (c *Client) Runs(ctx context.Context) (map[string]bool, error) {
 	})
 }
 
+// LastWritten returns the run that has the latest event, if any, and its time.
+func (c *Client) LastWritten(ctx context.Context) (last string, written time.Time, err error) {
+	err = c.try(ctx, "list the runs", func(ctx context.Context) error {
+		streams := c.jetStream.ListStreams(ctx)
+		for stream := range streams.Info() {
+			if run, isLog := strings.CutPrefix(stream.Config.Name, streamPrefix); isLog && stream.State.LastTime.After(written) {
+				last, written = run, stream.State.LastTime
+			}
+		}
+		return streams.Err()
+	})
+	return last, written, err
+}
+
 func subject(tokens ...string) string { return "hone." + strings.Join(tokens, ".") }
 
 // Append implements events.Log. An attempt under way is not cancelled, so that
