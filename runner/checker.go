@@ -176,11 +176,7 @@ func (c *checker) check(ctx context.Context, slot slot, command process.Command)
 
 func (c *checker) compare(known *answer) error {
 	for i, path := range c.paths {
-		hash, err := workspace.HashFile(path)
-		if err == nil && hash != known.hashes[i] {
-			err = known.references[i].Check(path)
-		}
-		if err != nil {
+		if err := known.references[i].Check(path); err != nil {
 			return err
 		}
 	}

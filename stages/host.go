@@ -13,6 +13,7 @@ import (
 
 	"hone/events"
 	"hone/runner/hostlock"
+	"hone/stages/bell"
 )
 
 // A Role is a stage's part in one run.
@@ -44,21 +45,18 @@ const inboxSize = 256
 type inbox struct {
 	role   Role
 	events chan events.Event
-	pokes  chan struct{}
+	pokes  bell.Bell
 }
 
 // Add gives the host a role. It must not be running yet.
 func (h *Host) Add(role Role) {
-	h.inboxes = append(h.inboxes, &inbox{role, make(chan events.Event, inboxSize), make(chan struct{}, 1)})
+	h.inboxes = append(h.inboxes, &inbox{role, make(chan events.Event, inboxSize), bell.New()})
 }
 
 // Poke makes each role act, because something outside the log has changed.
 func (h *Host) Poke() {
 	for _, in := range h.inboxes {
-		select {
-		case in.pokes <- struct{}{}:
-		default:
-		}
+		in.pokes.Ring()
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"runtime"
 
+	"go.uber.org/zap"
+
 	"hone/compiler"
 	"hone/events"
 	"hone/events/jetlog"
@@ -58,7 +60,7 @@ func (l Local) Open(ctx context.Context, host *Host, started *events.Started, si
 	if err != nil {
 		return nil, err
 	}
-	server, err := jetlog.Embed(l.Project.State("streams", started.Run), nil, host.Logger)
+	server, err := openStore(l.Project.State("streams", started.Run), started.Run, host.Logger)
 	if err != nil {
 		runs.Close()
 		return nil, err
@@ -75,7 +77,16 @@ func (l Local) Open(ctx context.Context, host *Host, started *events.Started, si
 	for _, driver := range Drivers() {
 		host.AddDecider(driver, nil)
 	}
-	host.Add(&soleWorker{host: host, stage: events.Compiler, worker: builds, taken: map[int]bool{}})
-	host.Add(&soleWorker{host: host, stage: events.Runner, worker: runs, taken: map[int]bool{}})
+	host.Add(&soleWorkers{
+		host: host, workers: map[events.Stage]events.Worker{events.Compiler: builds, events.Runner: runs}, taken: map[*events.Assignment]bool{},
+	})
 	return leave, nil
+}
+
+// openStore starts a server on a project's store of a run, which checks it.
+func openStore(dir, run string, logger *zap.Logger) (*jetlog.Server, error) {
+	if err := jetlog.Distrust(dir, run); err != nil {
+		return nil, err
+	}
+	return jetlog.Embed(dir, nil, logger)
 }

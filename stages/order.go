@@ -94,28 +94,51 @@ func carryOut(ctx context.Context, order *Order) (project.Run, error) {
 	}
 	defer func() { _ = file.Close() }() // all that matters was synced
 
-	host := &Host{Lock: hostlock.For(hostlock.Host()), Logger: order.Logger}
-	if !order.Venue.Deployed() {
-		host.Lock.OnLongWait = sync.OnceFunc(func() { order.Notify("waiting for another hone process, which is measuring or building on this host") })
+	observe := observer(order, plan.run, file)
+	err = hostRun(ctx, order, plan, site, file.Count(), observe)
+	if errors.Is(err, jetlog.ErrDamaged) && !order.Venue.Deployed() {
+		if err = rebuildStore(ctx, order, plan.run, file, err); err == nil {
+			err = hostRun(ctx, order, plan, site, file.Count(), observe)
+		}
 	}
-	host.Observe = func(e events.Event) error { return errors.Join(file.Add(e), order.Observe(e)) }
-	if err := hostRun(ctx, order, host, plan, site, file.Count()); err != nil {
+	if err != nil {
 		return plan.run, err
 	}
-	sealed := project.Run{ID: plan.run.ID, Path: plan.run.SealedPath()}
-	if err := file.Seal(sealed.Path); err != nil {
-		return plan.run, err
-	}
-	// The project's stream goes only once the archive is known to read back whole.
-	if err := sealed.Read(func(events.Event) error { return nil }); err != nil {
+	sealed, err := p.Seal(plan.run, file)
+	if err != nil {
 		return sealed, err
 	}
-	return sealed, p.Tidy(sealed)
+	return sealed, p.ForgetOutput()
+}
+
+// tallyInterval is about how many events a listing may have to read of a run under way.
+const tallyInterval = 1000
+
+// observer copies each event to the archive, and shows it to the order once.
+func observer(order *Order, run project.Run, file *archive.Writer) func(events.Event) error {
+	var shown, tallied uint64
+	return func(e events.Event) error {
+		if e.Seq <= shown {
+			return nil
+		}
+		shown = e.Seq
+		err := errors.Join(file.Add(e), order.Observe(e))
+		// An estimate comes between rounds, when nothing is being timed.
+		if _, between := e.Body.(*events.Estimate); between && e.Seq == file.Count() && e.Seq >= tallied+tallyInterval {
+			tallied = e.Seq
+			_, _ = order.Project.Tally(run) // sealing reads it all again
+		}
+		return err
+	}
 }
 
 // hostRun opens the run's log, which must hold at least the archived number of
 // events, and supervises the run until it finishes.
-func hostRun(ctx context.Context, order *Order, host *Host, plan plan, site workspace.Site, archived uint64) error {
+func hostRun(ctx context.Context, order *Order, plan *plan, site workspace.Site, archived uint64, observe func(events.Event) error) error {
+	host := &Host{Lock: hostlock.For(hostlock.Host()), Logger: order.Logger, Observe: observe}
+	if !order.Venue.Deployed() {
+		host.Lock.OnLongWait = sync.OnceFunc(func() { order.Notify("waiting for another hone process, which is measuring or building on this host") })
+	}
 	s := &supervisor{host: host, venue: order.Venue, session: plan.session}
 	defer s.stop()
 	host.Add(s)
@@ -134,6 +157,10 @@ func hostRun(ctx context.Context, order *Order, host *Host, plan plan, site work
 		if _, err := host.Append(ctx, events.Event{Body: plan.started}); err != nil {
 			return err
 		}
+	}
+	// A deployment's log is read whole, as nothing else would show a gap in it.
+	if log, isStream := host.Log.(*jetlog.Log); isStream && !order.Venue.Deployed() {
+		host.Log, plan.history = log.Knowing(plan.history), nil
 	}
 	return host.Run(ctx)
 }

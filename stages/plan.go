@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"hone/events"
+	"hone/events/archive"
 	"hone/runner/hostlock"
 	"hone/runner/workspace"
 	"hone/stages/project"
@@ -22,29 +23,30 @@ type plan struct {
 	// started is what a new run begins with.
 	started *events.Started
 	session events.Session
+	// history holds the archived events of a run that is resumed.
+	history []events.Event
 }
 
-func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, error) {
+func makePlan(ctx context.Context, order *Order, store workspace.Store) (*plan, error) {
 	started, sources, err := describe(order, store)
 	if err != nil {
-		return plan{}, err
+		return nil, err
 	}
-	p := plan{started: started, session: events.Session{
+	p := &plan{started: started, session: events.Session{
 		Platform: Platform(), Host: hostlock.Host(), Limits: order.Limits, FileBudget: order.File.Budget,
 	}}
 	runs, err := order.Project.Runs()
 	if err != nil {
-		return plan{}, err
+		return nil, err
 	}
-	earlier, last := &events.Ledger{}, latestMeasured(runs)
+	earlier, last := &unfinished{}, latestMeasured(runs)
 	if last >= 0 && !runs[last].Sealed() && !order.New {
-		// The log mends a damaged end of the file, so only its start must be sound.
-		if err := runs[last].Read(earlier.Fold); err != nil && earlier.Started == nil {
-			return plan{}, fmt.Errorf("%w; to leave that run as it is and start another, add --new", err)
+		if earlier, err = readUnfinished(ctx, order, runs[last]); err != nil {
+			return nil, fmt.Errorf("%w; to leave that run as it is and start another, add --new", err)
 		} else if earlier.Started == nil {
 			// It was killed before its first event.
 			if err := errors.Join(os.RemoveAll(order.Project.State("streams", runs[last].ID)), os.Remove(runs[last].Path)); err != nil {
-				return plan{}, err
+				return nil, err
 			}
 			runs = slices.Delete(runs, last, last+1)
 		}
@@ -52,13 +54,13 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 	var reason string
 	var resumable *events.Ledger
 	if earlier.Started != nil {
-		if reason = whyNotResume(order, earlier, started, sources, store); reason == "" {
-			resumable = earlier
+		if reason = whyNotResume(order, &earlier.Ledger, started, sources, store); reason == "" {
+			resumable = &earlier.Ledger
 		}
 	}
 	obstacle, err := order.Venue.Describe(ctx, started, resumable)
 	if err != nil {
-		return plan{}, err
+		return nil, err
 	}
 	var inherited events.Limits
 	if earlier.Started != nil {
@@ -66,7 +68,7 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 			order.Notify(fmt.Sprintf("starting a new run: run %s is unfinished, but %s", earlier.Run, reason))
 		} else {
 			order.Notify(fmt.Sprintf("resuming run %s after %d samples", earlier.Run, earlier.Samples))
-			p.run, inherited = runs[last], earlier.Session.Limits
+			p.run, p.history, inherited = runs[last], earlier.history, earlier.Session.Limits
 			if earlier.Session.FileBudget != order.File.Budget {
 				inherited.Seconds = 0
 			}
@@ -86,6 +88,32 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (plan, e
 		limits.Seconds = cmp.Or(limits.Seconds, order.File.Budget)
 	}
 	return p, removeSealedStreams(order.Project, runs)
+}
+
+// An unfinished run is read once, to plan and for the stages to catch up.
+type unfinished struct {
+	events.Ledger
+	history []events.Event
+}
+
+func (u *unfinished) fold(e events.Event) error {
+	u.history = append(u.history, e)
+	return u.Fold(e)
+}
+
+// readUnfinished mends the run's file if need be. An event that this version
+// cannot take is no error here, as the run may be passed over anyway.
+func readUnfinished(ctx context.Context, order *Order, run project.Run) (*unfinished, error) {
+	u := &unfinished{}
+	fault := run.Read(u.fold)
+	if fault == nil || u.Started != nil && !errors.Is(fault, archive.ErrDamaged) {
+		return u, nil
+	}
+	if err := mendArchive(ctx, order, run, fault); err != nil {
+		return nil, err
+	}
+	u = &unfinished{}
+	return u, run.Read(u.fold)
 }
 
 // latestMeasured returns the position of the only run that could be resumed, or
@@ -155,7 +183,7 @@ func sameEncoding(earlier, now any) bool {
 
 func isCached(ledger *events.Ledger, store workspace.Store) bool {
 	trees, files := Needs(ledger, ledger.Trials)
-	return store.Has(files...) && !slices.ContainsFunc(trees, func(tree string) bool { return !store.HasTree(tree) })
+	return store.Has(files...) && store.HasTrees(trees)
 }
 
 // Needs lists the hashes of what running the trials takes besides the sources.

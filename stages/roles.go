@@ -42,20 +42,25 @@ func (d *decider) Act(ctx context.Context) error {
 	return err
 }
 
-// A soleWorker does all of a stage's assignments, so it needs no claims.
-type soleWorker struct {
+// soleWorkers do all of their stages' assignments, so they need no claims.
+type soleWorkers struct {
 	events.Ledger
-	host   *Host
-	stage  events.Stage
-	worker events.Worker
-	taken  map[int]bool
+	host    *Host
+	workers map[events.Stage]events.Worker
+	taken   map[*events.Assignment]bool
 }
 
-func (w *soleWorker) Act(ctx context.Context) error {
+func (w *soleWorkers) Fold(e events.Event) error {
+	err := w.Ledger.Fold(e)
+	delete(w.taken, w.Completed)
+	return err
+}
+
+func (w *soleWorkers) Act(ctx context.Context) error {
 	for _, assignment := range w.Open {
-		if assignment.Stage == w.stage && !w.taken[assignment.ID] {
-			w.taken[assignment.ID] = true
-			task := w.worker.Task(&w.Ledger, assignment)
+		if !w.taken[assignment] {
+			w.taken[assignment] = true
+			task := w.workers[assignment.Stage].Task(&w.Ledger, assignment)
 			w.host.group.Go(func() error {
 				return task(ctx, func(body events.Body) error { return w.host.Report(ctx, body) })
 			})

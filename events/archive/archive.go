@@ -21,6 +21,7 @@ import (
 	"hash"
 	"hash/crc32"
 	"io"
+	"sync"
 
 	"hone/events"
 )
@@ -28,11 +29,18 @@ import (
 // Magic is how every archive starts.
 const Magic = "hone-run"
 
-const sealMark = 0xFFFFFFFF
+const (
+	sealMark  = 0xFFFFFFFF
+	frameHead = 8
+)
 
 // ErrUnsealed says that a file ends before its seal: it is cut short, or its
 // run is unfinished. Every event before that place was delivered.
 var ErrUnsealed = errors.New("the archive is cut short")
+
+// ErrDamaged says that bytes have changed or gone. Every event before that place
+// was delivered.
+var ErrDamaged = errors.New("the archive is damaged")
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -42,89 +50,132 @@ func checksum(seq uint64, data []byte) uint32 {
 
 func header() []byte { return binary.BigEndian.AppendUint32([]byte(Magic), events.Format) }
 
+// A Mark is a place between two events of a file.
+type Mark struct {
+	Events uint64
+	Bytes  int64
+}
+
 // A position is the end of the sound part of a file.
 type position struct {
-	count  uint64
-	offset int64
+	Mark
 	digest hash.Hash
 }
 
 func (p *position) advance(data []byte) {
 	p.digest.Write(data)
-	p.offset += int64(len(data))
+	p.Bytes += int64(len(data))
 }
 
 func (p *position) seal() []byte {
-	return p.digest.Sum(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(nil, sealMark), p.count))
+	return p.digest.Sum(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(nil, sealMark), p.Events))
 }
 
 // Read passes each event to deliver, and checks the seal.
 func Read(r io.Reader, deliver func(events.Event) error) error {
-	_, err := scan(r, func(seq uint64, data []byte) error {
+	_, err := ReadFrom(r, Mark{}, deliver)
+	return err
+}
+
+// ReadFrom is Read for a file that r gives from a mark on. It returns the mark
+// after the last sound event. A seal checks out only from the file's start.
+func ReadFrom(r io.Reader, from Mark, deliver func(events.Event) error) (Mark, error) {
+	at, err := scan(r, from, func(seq uint64, data []byte) error {
 		e, err := events.Decode(seq, data)
 		if err != nil {
 			return err
 		}
 		return deliver(e)
 	})
-	return err
+	return at.Mark, err
 }
 
-func scan(r io.Reader, deliver func(seq uint64, data []byte) error) (position, error) {
-	reader, at := bufio.NewReaderSize(r, events.MaxEncodedBytes+8), position{digest: sha256.New()}
+// readers spares a listing of many runs a large buffer for each.
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, frameHead+events.MaxEncodedBytes) }}
+
+func scan(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (position, error) {
+	reader, at := readers.Get().(*bufio.Reader), position{from, sha256.New()}
+	defer readers.Put(reader)
+	reader.Reset(r)
 	fault := func(err error) (position, error) {
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			err = ErrUnsealed
 		}
-		return at, fmt.Errorf("after event %d, at byte %d: %w", at.count, at.offset, err)
+		return at, fmt.Errorf("after event %d, at byte %d: %w", at.Events, at.Bytes, err)
 	}
-	start, err := reader.Peek(len(header()))
-	switch {
-	case !bytes.HasPrefix([]byte(Magic), start[:min(len(start), len(Magic))]):
-		return at, errors.New("not a hone archive: its first bytes are wrong")
-	case err != nil:
-		return fault(err)
-	case !bytes.Equal(start, header()):
-		return at, fmt.Errorf("the archive has format %d and this hone reads format %d; use a newer hone", binary.BigEndian.Uint32(start[len(Magic):]), events.Format)
+	var frame []byte
+	var err error
+	if from.Bytes == 0 {
+		frame, err = reader.Peek(len(header()))
+		switch {
+		case !bytes.HasPrefix([]byte(Magic), frame[:min(len(frame), len(Magic))]):
+			return at, errors.New("not a hone archive: its first bytes are wrong")
+		case err != nil:
+			return fault(err)
+		case !bytes.Equal(frame, header()):
+			return at, fmt.Errorf("the archive has format %d and this hone reads format %d; it is damaged, or needs a newer hone", binary.BigEndian.Uint32(frame[len(Magic):]), events.Format)
+		}
 	}
-	for frame := start; ; {
+	for {
 		at.advance(frame)
 		_, _ = reader.Discard(len(frame)) // Peek has buffered it
-		if frame, err = reader.Peek(8); err != nil {
+		if frame, err = nextFrame(reader, &at); err != nil {
 			return fault(err)
-		}
-		length, sum := binary.BigEndian.Uint32(frame), binary.BigEndian.Uint32(frame[4:])
-		if length == sealMark {
-			if err := checkSeal(reader, at.seal()); err != nil {
-				return fault(err)
-			}
+		} else if frame == nil {
 			return at, nil
 		}
-		if length > events.MaxEncodedBytes {
-			return fault(errors.New("the archive is damaged: the next event's length is impossible"))
-		}
-		if frame, err = reader.Peek(8 + int(length)); err != nil {
-			return fault(err)
-		}
-		if checksum(at.count+1, frame[8:]) != sum {
-			return fault(errors.New("the archive is damaged: the next event fails its checksum"))
-		}
-		at.count++
-		if err := deliver(at.count, frame[8:]); err != nil {
+		at.Events++
+		if err := deliver(at.Events, frame[frameHead:]); err != nil {
+			at.Events--
 			return at, err
 		}
 	}
+}
+
+// nextFrame returns the next event with its length and checksum, or nil at a sound seal.
+func nextFrame(reader *bufio.Reader, at *position) ([]byte, error) {
+	frame, err := reader.Peek(frameHead)
+	if err != nil {
+		return nil, err
+	}
+	length, sum := binary.BigEndian.Uint32(frame), binary.BigEndian.Uint32(frame[4:])
+	if length == sealMark {
+		return nil, checkSeal(reader, at.seal())
+	}
+	if length > events.MaxEncodedBytes {
+		return nil, fmt.Errorf("%w: the next event's length is impossible", ErrDamaged)
+	}
+	frame, err = reader.Peek(frameHead + int(length))
+	switch {
+	case errors.Is(err, io.EOF) && holdsEvent(at.Events+1, frame[frameHead:], sum):
+		return nil, fmt.Errorf("%w: the next event's length is wrong", ErrDamaged)
+	case err == nil && checksum(at.Events+1, frame[frameHead:]) != sum:
+		return nil, fmt.Errorf("%w: the next event fails its checksum", ErrDamaged)
+	}
+	return frame, err
+}
+
+// holdsEvent reports whether data starts with the whole event that has that
+// checksum. This tells a damaged length from a write that a crash cut short.
+func holdsEvent(seq uint64, data []byte, sum uint32) bool {
+	running := checksum(seq, nil)
+	for i := range data {
+		if running = crc32.Update(running, castagnoli, data[i:i+1]); running == sum {
+			return true
+		}
+	}
+	return false
 }
 
 func checkSeal(reader *bufio.Reader, expected []byte) error {
 	found, err := reader.Peek(len(expected) + 1)
 	switch {
 	case err == nil:
-		return errors.New("the archive is damaged: bytes follow its seal")
+		return fmt.Errorf("%w: bytes follow its seal", ErrDamaged)
 	case len(found) < len(expected) || !errors.Is(err, io.EOF):
 		return err
 	case !bytes.Equal(found, expected):
-		return errors.New("the archive is damaged: its seal does not match its events")
+		return fmt.Errorf("%w: its seal does not match its events", ErrDamaged)
 	}
 	return nil
 }

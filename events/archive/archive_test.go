@@ -11,7 +11,7 @@ import (
 )
 
 // write continues the archive at path with the first count events of a log.
-func write(t *testing.T, path string, count int) *Writer {
+func write(t testing.TB, path string, count int) *Writer {
 	t.Helper()
 	w, err := Continue(path)
 	for seq := 1; seq <= count && err == nil; seq++ {
@@ -24,7 +24,7 @@ func write(t *testing.T, path string, count int) *Writer {
 	return w
 }
 
-func seal(t *testing.T, path string) []byte {
+func seal(t testing.TB, path string) []byte {
 	t.Helper()
 	if err := write(t, path, 3).Seal(path + ".hone"); err != nil {
 		t.Fatal(err)

@@ -24,8 +24,11 @@ func Continue(path string) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{file: file}
-	w.at, _ = scan(file, func(uint64, []byte) error { return nil })
-	if err = file.Truncate(w.at.offset); err == nil && w.at.offset == 0 {
+	w.at, err = scan(file, Mark{}, func(uint64, []byte) error { return nil })
+	if err == nil || errors.Is(err, ErrUnsealed) || errors.Is(err, ErrDamaged) {
+		err = file.Truncate(w.at.Bytes)
+	}
+	if err == nil && w.at.Bytes == 0 {
 		err = w.write(header())
 	}
 	if err != nil {
@@ -35,26 +38,26 @@ func Continue(path string) (*Writer, error) {
 }
 
 // Count returns the number of events in the file.
-func (w *Writer) Count() uint64 { return w.at.count }
+func (w *Writer) Count() uint64 { return w.at.Events }
 
 // Add appends e unless the file has it already. Only the first event is synced
 // at once: that makes the run findable, and the log holds the rest durably.
 func (w *Writer) Add(e events.Event) error {
-	if e.Seq <= w.at.count {
+	if e.Seq <= w.at.Events {
 		return nil
 	}
-	if e.Seq != w.at.count+1 {
-		return fmt.Errorf("archive event %d: event %d is missing", e.Seq, w.at.count+1)
+	if e.Seq != w.at.Events+1 {
+		return fmt.Errorf("archive event %d: event %d is missing", e.Seq, w.at.Events+1)
 	}
 	data, err := events.Encode(e)
 	if err != nil {
 		return err
 	}
-	frame := binary.BigEndian.AppendUint32(make([]byte, 0, 8+len(data)), uint32(len(data)))
+	frame := binary.BigEndian.AppendUint32(make([]byte, 0, frameHead+len(data)), uint32(len(data)))
 	if err := w.write(append(binary.BigEndian.AppendUint32(frame, checksum(e.Seq, data)), data...)); err != nil {
 		return err
 	}
-	if w.at.count++; e.Seq == 1 {
+	if w.at.Events++; e.Seq == 1 {
 		return errors.Join(w.file.Sync(), syncDir(w.file.Name()))
 	}
 	return nil
@@ -79,6 +82,9 @@ func (w *Writer) Seal(path string) error {
 	}
 	return syncDir(path)
 }
+
+// Sync makes the events so far durable.
+func (w *Writer) Sync() error { return w.file.Sync() }
 
 // Close releases the file, sealed or not.
 func (w *Writer) Close() error { return w.file.Close() }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -125,7 +126,7 @@ func parsePerf(text string) (counts map[string]float64, crowded bool) {
 		}
 		value, err := strconv.ParseFloat(fields[0], 64)
 		percent, _ := strconv.ParseFloat(fields[4], 64)
-		if err != nil {
+		if sound := value >= 0 && value <= math.MaxUint64 && percent >= 0; err != nil || !sound {
 			value, percent = 0, 0
 		}
 		counts[name] += value

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"regexp"
+	"regexp/syntax"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A MetricError says why output holds no usable metric.
@@ -30,21 +33,66 @@ func ReadMetric(pattern *regexp.Regexp, paths ...string) (float64, error) {
 	return 0, MetricError(fmt.Sprintf("no line of the output matches the metric '%s'; make the pattern fit what the program prints", pattern))
 }
 
+// endBytes is how much of a file's end is searched first, as a metric is mostly there.
+const endBytes = 64 << 10
+
 func lastMatchingLine(pattern *regexp.Regexp, path string) (string, error) {
 	lines, err := openLines(path)
 	if err != nil {
 		return "", err
 	}
 	defer lines.close()
-	prefix, _ := pattern.LiteralPrefix()
-	literal := []byte(prefix)
-	var last []byte
-	for lines.next() {
-		if bytes.Contains(lines.Bytes(), literal) && pattern.Match(lines.Bytes()) {
-			last = append(last[:0], lines.Bytes()...)
+	if lines.reader.Size() <= endBytes {
+		return lastMatch(pattern, nil, lines), lines.err
+	}
+	literal := requiredText(pattern)
+	if _, err := lines.file.Seek(-endBytes, io.SeekEnd); err != nil {
+		return "", err
+	}
+	if lines.pass(lines.ahead()[:bytes.IndexByte(lines.ahead(), '\n')+1]) {
+		if last := lastMatch(pattern, literal, lines); last != "" || lines.err != nil {
+			return last, lines.err
 		}
 	}
-	return string(last), lines.Err()
+	if _, err := lines.file.Seek(0, io.SeekStart); err != nil {
+		return "", err
+	}
+	lines.reader.Reset(lines.file)
+	return lastMatch(pattern, literal, lines), lines.err
+}
+
+// lastMatch looks only at the lines that hold literal.
+func lastMatch(pattern *regexp.Regexp, literal []byte, lines *lineReader) string {
+	var last []byte
+	for {
+		block := lines.ahead()
+		if at := bytes.Index(block, literal); at >= 0 {
+			block = block[:at]
+		}
+		if lines.pass(block) {
+			continue
+		}
+		if !lines.next() {
+			return string(last)
+		}
+		if bytes.Contains(lines.line, literal) && pattern.Match(lines.line) {
+			last = append(last[:0], lines.line...)
+		}
+	}
+}
+
+// requiredText returns the longest text that is plainly part of every match.
+func requiredText(pattern *regexp.Regexp) []byte {
+	var longest []byte
+	if parsed, err := syntax.Parse(pattern.String(), syntax.Perl); err == nil && parsed.Op == syntax.OpConcat {
+		for _, part := range parsed.Sub {
+			// The replacement character also matches bytes that are not UTF-8.
+			if text := string(part.Rune); part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase == 0 && len(text) > len(longest) && !strings.ContainsRune(text, utf8.RuneError) {
+				longest = []byte(text)
+			}
+		}
+	}
+	return longest
 }
 
 var (

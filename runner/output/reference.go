@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 )
@@ -18,12 +19,8 @@ type Rules struct {
 	Relative, Absolute float64
 }
 
-const (
-	// maxVaryingLines bounds what a Reference remembers.
-	maxVaryingLines = 10_000
-	// numbersPerFlip is how many numbers must agree for each that is rounded apart.
-	numbersPerFlip = 50
-)
+// maxVaryingLines bounds what a Reference remembers.
+const maxVaryingLines = 10_000
 
 // metricMark stands in a line for the metric.
 var metricMark = []byte("<metric>")
@@ -79,8 +76,7 @@ func (r *Reference) Learn(path string) error {
 // Check returns a Mismatch unless path holds the same answer.
 func (r *Reference) Check(path string) error {
 	var wanted, found []token
-	var flips int
-	var firstFlip error
+	flips := map[kind]*flipped{}
 	err := r.pairLines(path, func(number int, want, got []byte) error {
 		if bytes.Equal(want, got) {
 			return nil
@@ -90,10 +86,12 @@ func (r *Reference) Check(path string) error {
 			return nil
 		}
 		wanted, found = tokenize(wanted[:0], want), tokenize(found[:0], got)
+		label := ""
 		for i := range max(len(wanted), len(found)) {
 			if i == min(len(wanted), len(found)) {
 				return r.mismatch(number, want, got)
 			}
+			label = labelAfter(wanted[i], label)
 			if slices.Contains(varying, i) && wanted[i].number == found[i].number {
 				continue
 			}
@@ -101,21 +99,22 @@ func (r *Reference) Check(path string) error {
 			case apart:
 				return r.mismatch(number, want, got)
 			case roundedApart:
-				if flips++; firstFlip == nil {
-					firstFlip = r.mismatch(number, want, got)
+				k := kind{label, decimalsOf(wanted[i].text)}
+				if flips[k] == nil {
+					flips[k] = &flipped{line: number, first: r.mismatch(number, want, got)}
+				}
+				if flips[k].lacking += numbersPerFlip; len(flips) > maxVaryingLines {
+					return flips[k].first
 				}
 			case withinTolerance:
 			}
 		}
 		return nil
 	})
-	if err != nil || flips == 0 {
+	if err != nil || len(flips) == 0 {
 		return err
 	}
-	if enough, err := r.hasNumbers(flips * numbersPerFlip); enough || err != nil {
-		return err
-	}
-	return firstFlip
+	return r.excuse(flips)
 }
 
 func (r *Reference) compareTokens(want, got token) closeness {
@@ -130,18 +129,14 @@ func (r *Reference) compareTokens(want, got token) closeness {
 
 func (r *Reference) mismatch(number int, want, got []byte) Mismatch {
 	// In a long line, show the place where they part.
-	common := 0
-	for common < min(len(want), len(got)) && want[common] == got[common] {
-		common++
-	}
-	from := max(0, common-60)
+	from := max(0, sharedPrefix(want, got)-60)
 	return Mismatch(fmt.Sprintf("%s, line %d: expected %q, got %q", r.Name, number, clip(string(want[from:])), clip(string(got[from:]))))
 }
 
 // nextCompared returns the next line that is not ignored, less its metric.
 func (r *Reference) nextCompared(lines *lineReader) ([]byte, bool) {
 	for lines.next() {
-		line := lines.Bytes()
+		line := lines.line
 		if slices.ContainsFunc(r.rules.Ignore, func(ignore *regexp.Regexp) bool { return ignore.Match(line) }) {
 			continue
 		}
@@ -168,6 +163,7 @@ func markMetric(metric *regexp.Regexp, line []byte) []byte {
 }
 
 // pairLines visits the compared lines of the reference and of path side by side.
+// It may pass over those that are the same.
 func (r *Reference) pairLines(path string, visit func(number int, want, got []byte) error) error {
 	wantLines, err := openLines(r.path)
 	if err != nil {
@@ -180,9 +176,10 @@ func (r *Reference) pairLines(path string, visit func(number int, want, got []by
 	}
 	defer gotLines.close()
 	for {
+		passShared(wantLines, gotLines)
 		want, moreWanted := r.nextCompared(wantLines)
 		got, moreFound := r.nextCompared(gotLines)
-		switch err := errors.Join(wantLines.Err(), gotLines.Err()); {
+		switch err := errors.Join(wantLines.err, gotLines.err); {
 		case err != nil || !moreWanted && !moreFound:
 			return err
 		case !moreFound:
@@ -206,19 +203,7 @@ func (r *Reference) eachLine(visit func(number int, line []byte) bool) error {
 	for line, more := r.nextCompared(lines); more && visit(lines.number, line); {
 		line, more = r.nextCompared(lines)
 	}
-	return lines.Err()
-}
-
-func (r *Reference) hasNumbers(count int) (bool, error) {
-	err := r.eachLine(func(_ int, line []byte) bool {
-		for _, t := range tokenize(nil, line) {
-			if t.number {
-				count--
-			}
-		}
-		return count > 0
-	})
-	return count <= 0, err
+	return lines.err
 }
 
 // HasAnswer reports whether anything is left to compare. The words around a
@@ -247,21 +232,29 @@ func (r *Reference) LeftOut() ([]string, error) {
 	if len(r.varying) == 0 {
 		return nil, nil
 	}
-	err := r.eachLine(func(number int, line []byte) bool {
-		if varying, known := r.varying[number]; known {
-			part := "all"
-			if len(varying) > 0 {
-				part = fmt.Sprintf("%q", clip(string(bytes.TrimSpace(tokenize(nil, line)[varying[0]].text))))
-			}
-			if len(varying) > 1 {
-				part += fmt.Sprintf(" and %d more", len(varying)-1)
-			}
-			names = append(names, fmt.Sprintf("%s, line %d: %s of %q", r.Name, number, part, clip(string(line))))
+	lines, err := openLines(r.path)
+	if err != nil {
+		return nil, err
+	}
+	defer lines.close()
+	for _, number := range slices.Sorted(maps.Keys(r.varying))[:min(shown, len(r.varying))] {
+		var line []byte
+		for more := true; more && lines.number < number; {
+			lines.passBefore(number)
+			line, more = r.nextCompared(lines)
 		}
-		return len(names) < shown
-	})
+		part, varying, tokens := "all", r.varying[number], tokenize(nil, line)
+		// What was inherited from another input may name more tokens than there are.
+		if len(varying) > 0 && varying[0] < len(tokens) {
+			part = fmt.Sprintf("%q", clip(string(bytes.TrimSpace(tokens[varying[0]].text))))
+		}
+		if len(varying) > 1 {
+			part += fmt.Sprintf(" and %d more", len(varying)-1)
+		}
+		names = append(names, fmt.Sprintf("%s, line %d: %s of %q", r.Name, number, part, clip(string(line))))
+	}
 	if more := len(r.varying) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%s: parts of %d more lines", r.Name, more))
 	}
-	return names, err
+	return names, lines.err
 }

@@ -3,6 +3,7 @@ package output
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -84,7 +85,7 @@ const (
 )
 
 func (r *Rules) compareNumbers(want, got []byte) closeness {
-	if !bytes.ContainsAny(want, ".eED") && !bytes.ContainsAny(got, ".eED") {
+	if isInteger(want) && isInteger(got) {
 		return apart // integers are counts and checksums
 	}
 	a, wantUnit := parseNumber(want)
@@ -100,14 +101,21 @@ func (r *Rules) compareNumbers(want, got []byte) closeness {
 	return apart
 }
 
+func isInteger(number []byte) bool {
+	return !slices.ContainsFunc(number, func(b byte) bool { return b == '.' || isLetter(b) })
+}
+
 // parseNumber returns a number token's value and the worth of its last digit.
 func parseNumber(text []byte) (value, unit float64) {
 	mantissa, exponent := text, 0
-	if i := bytes.IndexAny(text, "eED"); i >= 0 {
+	if i := slices.IndexFunc(text, isLetter); i >= 0 {
 		mantissa = text[:i]
 		exponent, _ = strconv.Atoi(string(text[i+1:])) // a token's exponent has up to three digits
 	}
-	value, _ = strconv.ParseFloat(string(mantissa)+"e"+strconv.Itoa(exponent), 64) // out of range gives an infinity
+	if len(mantissa) < len(text) && text[len(mantissa)] == 'D' {
+		text = bytes.Replace(text, []byte("D"), []byte("e"), 1)
+	}
+	value, _ = strconv.ParseFloat(string(text), 64) // out of range gives an infinity
 	if point := bytes.IndexByte(mantissa, '.'); point >= 0 {
 		exponent -= len(mantissa) - point - 1
 	}

@@ -143,7 +143,10 @@ func (c *Copy) write(root *os.Root, path string, entry *Entry) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.store.copyOut(file, entry.Hash), file.Close())
+	if err = errors.Join(c.store.copyOut(file, entry.Hash), file.Close()); err != nil {
+		c.store.noteFault(entry.Hash)
+	}
+	return err
 }
 
 var builtExtensions = []string{".o", ".obj", ".lo", ".a", ".la", ".so", ".dylib", ".gch", ".pch", ".bc", ".ptx", ".cubin", ".class", ".rlib"}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 
@@ -71,9 +72,13 @@ func HashFile(path string) (string, error) {
 	return copyHashing(io.Discard, file)
 }
 
+// buffers spares each of many small files a large buffer of its own.
+var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
 func copyHashing(to io.Writer, from io.Reader) (string, error) {
-	digest := sha256.New()
-	_, err := io.Copy(io.MultiWriter(to, digest), from)
+	digest, buffer := sha256.New(), buffers.Get().(*[128 << 10]byte)
+	defer buffers.Put(buffer)
+	_, err := io.CopyBuffer(io.MultiWriter(to, digest), struct{ io.Reader }{from}, buffer[:]) // a bare file would bring its own
 	return hex.EncodeToString(digest.Sum(nil)), err
 }
 
@@ -138,6 +143,9 @@ func (s Store) put(content io.Reader, expected string) (string, error) {
 	return hash, err
 }
 
+// faultMark is the name of a file that says that the store has lost content.
+const faultMark = "faulty"
+
 // copyOut writes the content with that hash, and fails if it has changed.
 func (s Store) copyOut(to io.Writer, hash string) error {
 	file, err := os.Open(s.Path(hash))
@@ -151,6 +159,13 @@ func (s Store) copyOut(to io.Writer, hash string) error {
 		err = fmt.Errorf("the cached file %s was damaged and has been removed; run the command again", s.Path(hash))
 	}
 	return err
+}
+
+// noteFault makes HasTrees thorough from now on, if the content is gone.
+func (s Store) noteFault(hash string) {
+	if !s.Has(hash) {
+		_ = os.WriteFile(s.Path(faultMark), nil, 0o600) // the fault itself is reported
+	}
 }
 
 // minFreeBytes leaves the event log room to record whatever a job gives.

@@ -180,3 +180,23 @@ func (s Store) HasTree(hash string) bool {
 	tree, err := s.Tree(hash)
 	return err == nil && s.Has(tree.Hashes()...)
 }
+
+// HasTrees is HasTree for all those of a run. Opening very many would hold up its
+// resuming, so their files are taken on trust until one has been found wanting.
+func (s Store) HasTrees(hashes []string) bool {
+	const many = 1000
+	if len(hashes) < many || s.Has(faultMark) {
+		return !slices.ContainsFunc(hashes, func(hash string) bool { return !s.HasTree(hash) })
+	}
+	dir, err := os.Open(s.dir)
+	if err != nil {
+		return false
+	}
+	defer closeRead(dir)
+	names, _ := dir.Readdirnames(0) // what it cannot list is lacking
+	present := make(map[string]bool, len(names))
+	for _, name := range names {
+		present[name] = true
+	}
+	return !slices.ContainsFunc(hashes, func(hash string) bool { return !present[hash] })
+}

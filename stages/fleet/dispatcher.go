@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hone/events"
+	"hone/stages/bell"
 )
 
 const (
@@ -25,19 +26,12 @@ type dispatcher struct {
 	*stageProcess
 	home  *home
 	slots int
-	wake  chan struct{}
+	wake  bell.Bell
 
 	// mutex guards the rest, and all that seats fold and track.
 	mutex sync.Mutex
 	seats []*seat
 	busy  int
-}
-
-func (d *dispatcher) poke() {
-	select {
-	case d.wake <- struct{}{}:
-	default:
-	}
 }
 
 // admit starts a run level with the others, so that it is owed nothing for the

@@ -169,6 +169,6 @@ func (j *job) end(succeeded bool, took time.Duration, err error) {
 	if err != nil {
 		s.host.Logger.Warn("gave up a job", zap.Int("job", j.claimed.Job), zap.Error(err))
 	}
-	s.poke()
+	s.wake.Ring()
 	s.tasks.Done()
 }

@@ -78,7 +78,7 @@ func (s *seat) Act(ctx context.Context) error {
 			return err
 		}
 	}
-	s.poke()
+	s.wake.Ring()
 	// A full disk would fail every job, and count against each.
 	return workspace.CheckRoom(s.home.dir)
 }

@@ -22,6 +22,7 @@ import (
 	"hone/runner"
 	"hone/runner/hostlock"
 	"hone/stages"
+	"hone/stages/bell"
 	"hone/stages/roster"
 )
 
@@ -83,7 +84,7 @@ func RunStage(ctx context.Context, link Link, stage events.Stage, options Worker
 			return err
 		}
 		defer home.close()
-		p.dispatcher = &dispatcher{stageProcess: p, home: home, slots: self.Slots, wake: make(chan struct{}, 1)}
+		p.dispatcher = &dispatcher{stageProcess: p, home: home, slots: self.Slots, wake: bell.New()}
 	}
 	var err error
 	if p.roster, err = link.join(ctx, self); err != nil {

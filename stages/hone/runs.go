@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 func (a *app) runsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "runs [DIR]", Short: "List a project's runs and their state", Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			dir, err := project.Open(firstOrHere(args))
 			if err != nil {
 				return badInput{err}
@@ -30,41 +31,45 @@ func (a *app) runsCommand() *cobra.Command {
 			list := &page{}
 			list.linef("RUN\tSTARTED\tSTATE\tCONFIGURATIONS\tSAMPLES\tRESULT")
 			for i, run := range runs {
-				list.linef("%s\t%s", run.ID, describeRun(run, i == len(runs)-1 && dir.Busy()))
+				list.linef("%s\t%s", run.ID, describeRun(dir, run, i == len(runs)-1 && dir.Busy()))
+				if err := command.Context().Err(); err != nil {
+					return err
+				}
 			}
 			return list.print(a.stdout)
 		},
 	}
 }
 
-func describeRun(run project.Run, busy bool) string {
-	var summary replay.Summary
-	err := run.Read(summary.Fold)
+func describeRun(dir project.Project, run project.Run, busy bool) string {
+	tally, err := dir.Tally(run)
 	state := "unfinished"
 	switch {
 	case err != nil:
 		return "\tdamaged\t\t\t" + err.Error()
-	case summary.Finished != nil && summary.Finished.Outcome == events.Failed:
+	case tally.Outcome == events.Failed:
 		state = "failed"
-	case summary.Finished != nil:
+	case tally.Outcome != "":
 		state = "finished"
 	case busy:
 		state = "running"
 	}
-	if summary.Started == nil {
+	if tally.Job == "" {
 		return "\t" + state + "\t0\t0\t"
 	}
-	result := summary.Result()
-	outcome := string(result.Verdict)
-	switch job := summary.Settings.Job; {
-	case result.Verdict == events.Better:
-		outcome += " " + describeSpeedup(*result.Speedup)
-	case job == events.JobRecord:
-		outcome = "recording"
-	case job == events.JobSuggest:
-		outcome = "suggestions"
-	case job == events.JobLearn && result.Verdict != events.Failed:
-		outcome = "heuristic: " + string(summary.Experiment.Study.Subject())
+	result := string(cmp.Or(tally.Outcome, replay.Unconfirmed))
+	switch {
+	case tally.Outcome == events.Better:
+		result += " " + describeSpeedup(tally.Speedup)
+	case tally.Outcome == events.Failed:
+	case tally.Job == events.JobRecord:
+		result = "recording"
+	case tally.Job == events.JobSuggest:
+		result = "suggestions"
+	case tally.Job == events.JobLearn:
+		result = "heuristic: " + string(tally.Subject)
+	case tally.Job != events.JobTune:
+		result = string(tally.Job)
 	}
-	return fmt.Sprintf("%s\t%s\t%d\t%d\t%s", result.Started.Local().Format(time.DateTime), state, result.Evaluations, result.Samples, outcome)
+	return fmt.Sprintf("%s\t%s\t%d\t%d\t%s", time.Unix(0, tally.Began).Format(time.DateTime), state, tally.Configurations, tally.Samples, result)
 }

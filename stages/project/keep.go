@@ -35,5 +35,18 @@ func (p Project) Keep(ctx context.Context, simulate func(ctx context.Context, ru
 	if err != nil {
 		return Run{}, errors.Join(err, os.Remove(run.Path))
 	}
-	return Run{run.ID, run.SealedPath()}, file.Seal(run.SealedPath())
+	return p.Seal(run, file)
+}
+
+// Seal completes a run's file. What only an unfinished run needs goes once the
+// file is known to read back whole.
+func (p Project) Seal(run Run, file *archive.Writer) (Run, error) {
+	sealed := Run{run.ID, run.SealedPath()}
+	if err := file.Seal(sealed.Path); err != nil {
+		return run, err
+	}
+	if _, err := p.Tally(sealed); err != nil {
+		return sealed, err
+	}
+	return sealed, os.RemoveAll(p.State("streams", run.ID))
 }

@@ -3,7 +3,9 @@
 //	lock             held by the one process that may work on the project
 //	runs/ID.hone     a finished run, sealed
 //	runs/ID.partial  the same file for an unfinished run
+//	tallies/ID       what a listing shows of a run, which can be counted again
 //	streams/ID/      the JetStream store of an unfinished run
+//	damaged/         what a resumed run set aside
 //	own-output       the project's files that hone's output went to
 //	cache/           sources, artifacts and builds, by hash
 //	work/            private copies of the project
@@ -70,4 +72,14 @@ func (p Project) Busy() bool {
 	free, err := lock.TryRLock()
 	_ = lock.Unlock()
 	return err == nil && !free
+}
+
+// replaceFile never lets a reader see half of the file, whoever else writes it.
+func replaceFile(path string, data []byte) error {
+	temporary := fmt.Sprintf("%s.%d", path, os.Getpid())
+	if err := os.WriteFile(temporary, data, 0o644); err != nil {
+		_ = os.Remove(temporary)
+		return err
+	}
+	return os.Rename(temporary, path)
 }

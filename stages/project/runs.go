@@ -48,18 +48,40 @@ func (r Run) number() int {
 // Read passes each of the run's events to deliver. It needs no server and no
 // lock, so it works while the run goes on.
 func (r Run) Read(deliver func(events.Event) error) error {
+	_, err := r.readFrom(archive.Mark{}, deliver)
+	return err
+}
+
+func (r Run) readFrom(from archive.Mark, deliver func(events.Event) error) (archive.Mark, error) {
 	file, err := os.Open(r.Path)
 	if errors.Is(err, fs.ErrNotExist) && !r.Sealed() {
-		return Run{r.ID, r.SealedPath()}.Read(deliver) // it has finished since
+		return Run{r.ID, r.SealedPath()}.readFrom(from, deliver) // it has finished since
 	} else if err != nil {
-		return err
+		return from, err
 	}
-	err = errors.Join(archive.Read(file, deliver), file.Close())
-	if err == nil || !r.Sealed() && errors.Is(err, archive.ErrUnsealed) {
-		return nil
+	defer func() { _ = file.Close() }() // it was only read
+	if from.Bytes > 0 {
+		if _, err := file.Seek(from.Bytes, io.SeekStart); err != nil {
+			return from, err
+		}
 	}
-	return fmt.Errorf("%s: %w", r.Path, err)
+	end, err := archive.ReadFrom(file, from, deliver)
+	switch unsealed := errors.Is(err, archive.ErrUnsealed); {
+	case err == nil || unsealed && !r.Sealed():
+		return end, nil
+	case end.Events > 0 && (unsealed || errors.Is(err, archive.ErrDamaged)):
+		err = Salvageable{err, end}
+	}
+	return end, fmt.Errorf("%s: %w", r.Path, err)
 }
+
+// Salvageable is the fault of a file whose events up to End are sound.
+type Salvageable struct {
+	error
+	End archive.Mark
+}
+
+func (s Salvageable) Unwrap() error { return s.error }
 
 // Started returns the run's first event, or nil if that cannot be read.
 func (r Run) Started() (started *events.Started) {
@@ -83,7 +105,7 @@ func (p Project) Runs() ([]Run, error) {
 			runs = append(runs, Run{id, p.State("runs", entry.Name())})
 		}
 	}
-	slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(a.number(), b.number()) })
+	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.number(), b.number()) })
 	return runs, nil
 }
 

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"hone/stages/bell"
 )
 
 const (
@@ -43,8 +45,8 @@ type Roster struct {
 	lease      time.Duration
 	// Changed gets a value when the view may have changed, and Collect when
 	// someone asks for caches to be emptied.
-	Changed, Collect chan struct{}
-	announce         chan struct{}
+	Changed, Collect bell.Bell
+	announce         bell.Bell
 	leave            func()
 
 	mutex  sync.Mutex
@@ -67,7 +69,7 @@ func Join(ctx context.Context, connection *nats.Conn, lease time.Duration, self 
 	self.ID, self.Since = strings.ToLower(rand.Text()[:10]), time.Now().UnixNano()
 	r := &Roster{
 		connection: connection, lease: lease, self: self, ticked: time.Now(),
-		Changed: make(chan struct{}, 1), Collect: make(chan struct{}, 1), announce: make(chan struct{}, 1),
+		Changed: bell.New(), Collect: bell.New(), announce: bell.New(),
 		others: map[string]Member{}, left: map[string]bool{}, heard: map[string]int{},
 	}
 	subscription, err := connection.Subscribe(subject, r.receive)
@@ -102,13 +104,6 @@ func (r *Roster) Leave() { r.leave() }
 // AskToCollect asks every worker to empty its cache once it is idle.
 func (r *Roster) AskToCollect() { r.publish(beat{Collect: true}) }
 
-func signal(channel chan struct{}) {
-	select {
-	case channel <- struct{}{}:
-	default:
-	}
-}
-
 func (r *Roster) beat(ctx context.Context) {
 	ticker := time.NewTicker(r.lease / beatsPerLease)
 	defer ticker.Stop()
@@ -125,7 +120,7 @@ func (r *Roster) beat(ctx context.Context) {
 			tick := r.tick
 			r.mutex.Unlock()
 			r.publish(beat{Tick: tick})
-			signal(r.Changed) // the connection's state may have
+			r.Changed.Ring() // the connection's state may have
 		}
 	}
 }
@@ -152,16 +147,16 @@ func (r *Roster) receive(message *nats.Msg) {
 			r.advance()
 		}
 	case b.Collect:
-		signal(r.Collect)
+		r.Collect.Ring()
 	case b.Leaving:
 		if _, known := r.others[id]; known {
 			delete(r.others, id)
 			r.left[id] = true
-			signal(r.Changed)
+			r.Changed.Ring()
 		}
 	default:
 		if b.Ask {
-			signal(r.announce)
+			r.announce.Ring()
 		}
 		if b.Member.Stage != "" {
 			r.hear(b.Member)
@@ -176,7 +171,7 @@ func (r *Roster) hear(member Member) {
 	before := r.others[member.ID]
 	r.others[member.ID], before.Holding = member, member.Holding
 	if !reflect.DeepEqual(before, member) {
-		signal(r.Changed)
+		r.Changed.Ring()
 	}
 }
 
@@ -185,7 +180,7 @@ func (r *Roster) advance() {
 	maps.DeleteFunc(r.others, func(id string, _ Member) bool { return r.clock-r.heard[id] > beatsPerLease })
 	// A claim that is forgotten only waits out one more lease.
 	maps.DeleteFunc(r.heard, func(_ string, heard int) bool { return r.clock-heard > 100*beatsPerLease })
-	signal(r.Changed)
+	r.Changed.Ring()
 }
 
 // Update changes this member's description. With now it is announced at once,
@@ -194,7 +189,7 @@ func (r *Roster) Update(now bool, change func(self *Member)) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if change(&r.self); now {
-		signal(r.announce)
+		r.announce.Ring()
 	}
 }
 

@@ -11,8 +11,9 @@ import (
 // A series is the passes of one trial.
 type series struct {
 	events.TrialEstimate
-	// losses are corrected for drift.
-	losses []float64
+	// losses are corrected for drift. Keeping them sorted too spares a leader
+	// with thousands of passes a sort at each.
+	losses, sorted []float64
 	// beganCold is set if no warm-up came before the first.
 	beganCold bool
 }
@@ -24,12 +25,15 @@ func (t *series) add(loss float64, warmedUp, coldIsSlow bool, noise float64) boo
 	if t.losses = append(t.losses, loss); len(t.losses) == 1 {
 		t.beganCold = !warmedUp
 	}
-	counted := t.losses
+	at, _ := slices.BinarySearch(t.sorted, loss)
+	t.sorted = slices.Insert(t.sorted, at, loss)
+	counted, sorted := t.losses, t.sorted
 	if t.Cold = t.beganCold && len(t.losses) == 1; t.beganCold && coldIsSlow && !t.Cold {
-		counted = counted[1:]
+		first, _ := slices.BinarySearch(sorted, counted[0])
+		counted, sorted = counted[1:], slices.Concat(sorted[:first], sorted[first+1:])
 	}
-	low, high := stats.Fences(counted, quartileRange*noise)
-	summary := stats.Summarize(fenced(counted, noise))
+	low, high := stats.Fences(sorted, quartileRange*noise)
+	summary := stats.Summarize(clamped(counted, low, high))
 	t.Status, t.Loss, t.Spread, t.Count = events.OK, summary.Mean, math.Sqrt(summary.Variance), len(t.losses)
 	return loss < low || loss > high
 }
@@ -40,6 +44,10 @@ const quartileRange = 1.349
 // fenced returns samples with each outlier moved to the fence that it crossed.
 func fenced(samples []float64, noise float64) []float64 {
 	low, high := stats.Fences(samples, quartileRange*noise)
+	return clamped(samples, low, high)
+}
+
+func clamped(samples []float64, low, high float64) []float64 {
 	within := make([]float64, len(samples))
 	for i, each := range samples {
 		within[i] = max(low, min(each, high))
