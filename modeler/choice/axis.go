@@ -8,10 +8,9 @@ import (
 	"hone/modeler/stats"
 )
 
-// An axis is an input that varies, with the scales on which it is modelled.
+// An axis has the scales on which its values are modelled.
 type axis struct {
-	domain.Input
-	index int
+	domain.Axis
 	// sizes and values describe size(x) and x over random inputs.
 	sizes, values scale
 }
@@ -27,14 +26,8 @@ func newScale(samples []float64) scale {
 
 func newAxes(inputs []domain.Input) []axis {
 	var axes []axis
-	for index, input := range inputs {
-		a := axis{Input: input, index: index}
-		if len(a.Levels) > 0 {
-			a.Min, a.Max = a.Levels[0], a.Levels[len(a.Levels)-1]
-		}
-		if a.Min >= a.Max {
-			continue
-		}
+	for _, plain := range domain.Axes(inputs) {
+		a := axis{Axis: plain}
 		values := a.typical()
 		a.values = newScale(values)
 		for i, x := range values {
@@ -62,18 +55,12 @@ func (a *axis) typical() []float64 {
 	return values
 }
 
-// size returns the logarithm of x, on which products become sums, or what
-// stands in for it where x is not always positive.
+// size returns the logarithm of x, or x itself where it has none.
 func (a *axis) size(x float64) float64 {
-	switch {
-	case a.Min > 0:
-		return math.Log(max(x, a.Min))
-	case a.Min < 0 || a.Categorical:
+	if a.Min < 0 || a.Categorical {
 		return a.values.standard(x)
-	case a.Integer:
-		return math.Log(x + 0.5)
 	}
-	return math.Log(x + a.Max/100)
+	return a.LogSize(x)
 }
 
 // rank returns the share of random inputs that lie below x.
@@ -102,7 +89,7 @@ func newPoints(axes []axis, xs [][]float64) []point {
 		points[i], cells = cells[:len(axes)], cells[len(axes):]
 		for k := range axes {
 			a := &axes[k]
-			if v := x[a.index]; a.Categorical {
+			if v := x[a.Index]; a.Categorical {
 				points[i][k] = reading{v, v, v}
 			} else {
 				points[i][k] = reading{a.sizes.standard(a.size(v)), a.values.standard(v), (a.rank(v) - 0.5) * math.Sqrt(12)}

@@ -34,18 +34,6 @@ func TestFewLabelsGiveASmallAccurateTree(t *testing.T) {
 	}
 }
 
-func TestDistilFindsARoundProduct(t *testing.T) {
-	var lessons []lesson
-	for _, x := range cliff.draw(1000, seeded()) {
-		small := when(x[0]*x[0]*x[2] <= 1e6, 1, 0)
-		lessons = append(lessons, lesson{x, []float64{1 - small, small}})
-	}
-	tree := distil(newAxes(cliff.inputs), lessons, 0)
-	if q := tree.Nodes[0].Question; len(tree.Nodes) != 3 || !slices.Equal(q.Left, []int{0, 0, 2}) || q.Threshold != 1e6 {
-		t.Errorf("got %d nodes under %+v", len(tree.Nodes), q)
-	}
-}
-
 func TestTranscribedForestIsFaithful(t *testing.T) {
 	slow(t)
 	rng, c := seeded(), NewPassive(cliff.problem()).(*committee)

@@ -8,6 +8,7 @@ import (
 
 	"hone/modeler/heuristic"
 	"hone/modeler/tree"
+	"hone/modeler/tree/distil"
 )
 
 const (
@@ -133,7 +134,7 @@ func poll(votes []float64, forests []tree.Forest, x []float64) {
 // also polls blends of two inputs on which the vote differs.
 func (c *committee) Fit(examples []Example, unlabelled [][]float64, rng *rand.Rand) heuristic.Tree {
 	forests := c.train(examples, rng)
-	var lessons []lesson
+	var lessons []distil.Lesson
 	var winners []int
 	teach := func(x []float64) {
 		costs := make([]float64, c.Variants)
@@ -146,13 +147,13 @@ func (c *committee) Fit(examples []Example, unlabelled [][]float64, rng *rand.Ra
 			costs[v] = 1
 		}
 		costs[winner] = 0
-		lessons, winners = append(lessons, lesson{x, costs}), append(winners, winner)
+		lessons, winners = append(lessons, distil.Lesson{X: x, Costs: costs}), append(winners, winner)
 	}
 	for _, e := range examples {
 		teach(e.X)
 		for v := range e.Losses {
 			if e.failed(v) {
-				lessons[len(lessons)-1].costs[v] = forbidden
+				lessons[len(lessons)-1].Costs[v] = distil.Forbidden
 			}
 		}
 	}
@@ -162,10 +163,10 @@ func (c *committee) Fit(examples []Example, unlabelled [][]float64, rng *rand.Ra
 	const blends, attempts = 8000, 400_000
 	for attempt, goal := 0, len(lessons)+blends; attempt < attempts && len(lessons) < goal; attempt++ {
 		if i, j := rng.IntN(len(lessons)), rng.IntN(len(lessons)); winners[i] != winners[j] {
-			teach(c.blend(lessons[i].x, lessons[j].x, rng))
+			teach(c.blend(lessons[i].X, lessons[j].X, rng))
 		}
 	}
-	return transcribe(c.axes, lessons, c.Preferred)
+	return distil.Transcript(c.Inputs, lessons, c.Preferred)
 }
 
 // blend returns a random point of the box that x and y span.
@@ -176,7 +177,7 @@ func (c *committee) blend(x, y []float64, rng *rand.Rand) []float64 {
 		if a.Categorical {
 			share = math.Round(share)
 		}
-		z[a.index] += share * (y[a.index] - x[a.index])
+		z[a.Index] += share * (y[a.Index] - x[a.Index])
 	}
 	return z
 }

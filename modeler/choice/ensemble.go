@@ -94,10 +94,9 @@ func (e ensemble) predict(points []point) []belief {
 		}
 		row := make([]float64, len(p.observed))
 		for i := range points {
-			p.project(row, &embedded, i)
-			mean := floats.Dot(row, p.whitened)
+			mean, variance := p.project(row, &embedded, i)
 			sums[i] += mean / count
-			squares[i] += mean*mean/count + (p.variance(&embedded, i)-floats.Dot(row, row))/float64(detailed)
+			squares[i] += mean*mean/count + variance/float64(detailed)
 		}
 	}
 	beliefs := make([]belief, len(points))
@@ -120,8 +119,7 @@ func (e ensemble) covariance(points []point) (joint linear.Triangle, noise float
 		rows := make([]float64, n*len(points))
 		for i, sums := range joint {
 			row := rows[i*n:][:n]
-			p.project(row, &embedded, i)
-			means[i] = floats.Dot(row, p.whitened)
+			means[i], _ = p.project(row, &embedded, i)
 			p.covariances(prior[:i+1], &embedded, i, &embedded)
 			for j := range sums {
 				sums[j] += share * (prior[j] - floats.Dot(row, rows[j*n:][:n]) + means[i]*means[j])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"hone/modeler/heuristic"
+	"hone/modeler/tree/distil"
 )
 
 // New returns the default learner. It regresses the log ratio of each two
@@ -25,11 +26,11 @@ var (
 // Fit distils the model's forecasts, and the examples themselves.
 func (r *regression) Fit(examples []Example, unlabelled [][]float64, rng *rand.Rand) heuristic.Tree {
 	if covers(examples, unlabelled) {
-		lessons := make([]lesson, len(examples))
+		lessons := make([]distil.Lesson, len(examples))
 		for i := range examples {
-			lessons[i] = lesson{examples[i].X, examples[i].costs()}
+			lessons[i] = distil.Lesson{X: examples[i].X, Costs: examples[i].costs()}
 		}
-		return distil(r.axes, lessons, r.Preferred)
+		return distil.Tree(r.Inputs, lessons, r.Preferred)
 	}
 	m := newModel(r.Problem, r.axes, examples, fitting, rng)
 	if len(unlabelled) == 0 {
@@ -38,21 +39,21 @@ func (r *regression) Fit(examples []Example, unlabelled [][]float64, rng *rand.R
 	forecasts := m.forecast(newPoints(r.axes, unlabelled))
 	useful := m.useful(forecasts)
 
-	lessons := make([]lesson, 0, len(unlabelled)+len(examples))
+	lessons := make([]distil.Lesson, 0, len(unlabelled)+len(examples))
 	for i, x := range unlabelled {
-		lessons = append(lessons, lesson{x, forecasts[i].costs()})
+		lessons = append(lessons, distil.Lesson{X: x, Costs: forecasts[i].costs()})
 	}
 	for i := range examples {
-		lessons = append(lessons, lesson{examples[i].X, examples[i].costs()})
+		lessons = append(lessons, distil.Lesson{X: examples[i].X, Costs: examples[i].costs()})
 	}
 	for _, l := range lessons {
-		for v := range l.costs {
+		for v := range l.Costs {
 			if !useful[v] {
-				l.costs[v] += failureCost
+				l.Costs[v] += distil.Ruinous
 			}
 		}
 	}
-	return distil(r.axes, lessons, r.Preferred)
+	return distil.Tree(r.Inputs, lessons, r.Preferred)
 }
 
 // covers reports whether every input is an example. Nothing is then left to
@@ -65,19 +66,13 @@ func covers(examples []Example, inputs [][]float64) bool {
 
 // The cost of choosing a variant is about 1 where it is surely not the best,
 // and up to 1 more for the time that it loses.
-const (
-	failureCost = 4
-	// forbidden is the cost of a failure that was seen.
-	forbidden = 1e9
-)
-
 func (f *forecast) costs() []float64 {
 	costs := make([]float64, len(f.behind))
 	for v, gap := range f.behind {
 		if v != f.winner {
 			costs[v] = max(2*gap.positive()-1, 0) + clamp(gap.mean, 0, 1)
 		}
-		costs[v] += failureCost * max(f.failing[v].positive()-0.1, 0)
+		costs[v] += distil.Ruinous * max(f.failing[v].positive()-0.1, 0)
 	}
 	return costs
 }
@@ -89,7 +84,7 @@ func (e *Example) costs() []float64 {
 		gap := max(loss-e.Losses[e.Best], 0)
 		costs[v] = min(gap/sure, 1) + min(gap, 1)
 		if e.failed(v) {
-			costs[v] = forbidden
+			costs[v] = distil.Forbidden
 		}
 	}
 	return costs

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"hone/modeler/linear"
+	"hone/modeler/gauss"
 )
 
 // An observation is a measured gap.
@@ -23,12 +23,11 @@ type process struct {
 	*kernel
 	genes []float64
 
-	observed []observation
-	points   []point
-	embedded embedding
-	factor   linear.Triangle // Cholesky factor L of the covariances
-	whitened []float64       // L⁻¹ gaps
-	evidence float64         // log marginal likelihood
+	observed        []observation
+	points          []point
+	embedded        embedding
+	gauss.Posterior         // of the gaps
+	evidence        float64 // log marginal likelihood
 }
 
 // newProcess starts near the prior's centre.
@@ -44,10 +43,11 @@ func newProcess(axes []axis, rng *rand.Rand) *process {
 // observe replaces the data.
 func (p *process) observe(observed []observation) {
 	p.observed, p.points = observed, make([]point, len(observed))
+	gaps := make([]float64, len(observed))
 	for i, o := range observed {
-		p.points[i] = o.at
+		p.points[i], gaps[i] = o.at, o.gap
 	}
-	p.factor, p.whitened = linear.NewTriangle(len(observed)), make([]float64, len(observed))
+	p.Posterior = gauss.NewPosterior(gaps)
 	p.condition(math.Inf(-1))
 }
 
@@ -62,15 +62,13 @@ func (p *process) condition(needed float64) bool {
 	// No observation can add more than this to the evidence.
 	most := -math.Log(p.noise*p.leastNoisiness()+minNoise) / 2
 	evidence := 0.0
-	for i, row := range p.factor {
+	for i, row := range p.Factor {
 		o := &p.observed[i]
 		p.covariances(row, &p.embedded, i, &p.embedded)
 		row[i] += p.noise*o.noisiness + p.misfit*o.gap*o.gap + minNoise
-		p.factor.FactorRow(i)
-		p.whitened[i] = o.gap
-		p.factor.Forward(p.whitened[:i+1], i)
-		evidence -= p.whitened[i]*p.whitened[i]/2 + math.Log(row[i])
-		if evidence+most*float64(len(p.factor)-1-i) < needed {
+		p.Absorb(i)
+		evidence -= p.Surprise(i)
+		if evidence+most*float64(len(p.Factor)-1-i) < needed {
 			return false
 		}
 	}
@@ -105,23 +103,19 @@ func (p *process) wander(steps int, rng *rand.Rand) {
 
 // means returns the posterior means at the points of e.
 func (p *process) means(e *embedding) []float64 {
-	gaps := make([]float64, len(p.observed))
-	for i, o := range p.observed {
-		gaps[i] = o.gap
-	}
-	weights, row := p.factor.Solve(gaps), gaps
-	means := make([]float64, len(e.work))
+	p.Solve()
+	means, row := make([]float64, len(e.work)), make([]float64, len(p.observed))
 	for i := range means {
 		p.covariances(row, e, i, &p.embedded)
-		means[i] = floats.Dot(row, weights)
+		means[i] = p.Mean(row)
 	}
 	return means
 }
 
-// project fills row with L⁻¹ times the covariances between point i of e and
-// the observations. The product of two such rows is the covariance that the
-// observations explain, and that with whitened is the posterior mean.
-func (p *process) project(row []float64, e *embedding, i int) {
+// project returns the posterior mean and variance at point i of e, and leaves in
+// row what [gauss.Posterior.Explain] does.
+func (p *process) project(row []float64, e *embedding, i int) (mean, variance float64) {
 	p.covariances(row, e, i, &p.embedded)
-	p.factor.Forward(row, 0)
+	variance = p.variance(e, i) - p.Explain(row)
+	return floats.Dot(row, p.Whitened), variance
 }

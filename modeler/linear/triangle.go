@@ -27,6 +27,17 @@ func NewTriangle(n int) Triangle {
 	return t
 }
 
+// Cholesky returns the factor of a matrix of n rows, each of which fill sets up
+// to the diagonal.
+func Cholesky(n int, fill func(i int, row []float64)) Triangle {
+	t := NewTriangle(n)
+	for i, row := range t {
+		fill(i, row)
+		t.FactorRow(i)
+	}
+	return t
+}
+
 // FactorRow turns row i of a covariance matrix into that of its Cholesky
 // factor, given that the rows above are done.
 func (t Triangle) FactorRow(i int) {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"hone/modeler/gauss"
 	"hone/modeler/heuristic"
 	"hone/modeler/linear"
 )
@@ -26,7 +27,7 @@ type process struct {
 	// the gains, and of that of their noise.
 	logs            []float64
 	variance, noise float64
-	factor          linear.Triangle // of the covariance, in units of variance
+	posterior       gauss.Posterior // in units of variance
 }
 
 // fit returns a process for each program. Hyperparameters take some steps of
@@ -86,15 +87,14 @@ func (p *process) condition() {
 		p.Relevance[k] = math.Exp(p.logs[k])
 	}
 	p.variance, p.noise = math.Exp(p.logs[d]), math.Exp(p.logs[d+1])
-	p.factor, p.Nugget = linear.NewTriangle(len(p.Points)), p.noise/p.variance
-	for i, row := range p.factor {
+	p.posterior, p.Nugget = gauss.NewPosterior(p.gains), p.noise/p.variance
+	p.posterior.Condition(func(i int, row []float64) {
 		for j := range row {
 			row[j], _ = p.Kernel(p.axes, p.Points[i], p.Points[j])
 		}
 		row[i] += p.Nugget
-		p.factor.FactorRow(i)
-	}
-	p.Weights = p.factor.Solve(p.gains)
+	})
+	p.Weights = p.posterior.Alpha
 }
 
 // gradient returns that of the log marginal likelihood in p.logs (Rasmussen
@@ -102,7 +102,7 @@ func (p *process) condition() {
 func (p *process) gradient() []float64 {
 	d := len(p.axes)
 	gradient := make([]float64, d+2)
-	for i, row := range p.factor.Inverse() {
+	for i, row := range p.posterior.Factor.Inverse() {
 		for j, inverse := range row {
 			w := p.Weights[i]*p.Weights[j]/p.variance - inverse
 			if i == j {
@@ -125,8 +125,7 @@ func (p *process) predict(point []byte) (mean, deviation float64) {
 	for i, known := range p.Points {
 		k[i], _ = p.Kernel(p.axes, point, known)
 	}
-	mean = floats.Dot(k, p.Weights)
-	p.factor.Forward(k, 0)
+	mean = p.posterior.Mean(k)
 	prior, _ := p.Kernel(p.axes, point, point)
-	return mean, math.Sqrt(p.variance * max(prior-floats.Dot(k, k), linear.MinVariance))
+	return mean, math.Sqrt(p.variance * max(prior-p.posterior.Explain(k), linear.MinVariance))
 }

@@ -3,68 +3,33 @@ package surrogate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+
+	"hone/modeler/domain"
 )
 
-// An axis is an input that varies, with the scale on which it is compared.
+// An axis has the scale on which its values are compared.
 type axis struct {
-	Input
-	index     int     // in a point
-	ordered   bool    // and has more than two values
-	mixed     bool    // some of its values are round and some are not
-	shift     float64 // added before the log, so that 0 has one
-	low, span float64 // of the scaled values
+	domain.Axis
+	scale domain.Scale
+	mixed bool // some of its values are round and some are not
 
 	firstFeature int // index of the first of its features
 }
 
 func newAxes(inputs []Input) []axis {
 	var axes []axis
-	for i, in := range inputs {
-		if len(in.Levels) > 1 || len(in.Levels) == 0 && in.Max > in.Min {
-			axes = append(axes, newAxis(i, in))
-		}
+	for _, a := range domain.Axes(inputs) {
+		mixed := len(a.Levels) == 0 || slices.ContainsFunc(a.Levels, isRound) && slices.ContainsFunc(a.Levels, func(v float64) bool { return !isRound(v) })
+		axes = append(axes, axis{Axis: a, scale: domain.NewScale(&a, a.IsCount() || a.Log && a.Min > 0), mixed: mixed && a.IsCount() && a.Ordered})
 	}
 	return axes
-}
-
-func newAxis(index int, in Input) axis {
-	a := axis{Input: in, index: index, ordered: !in.Categorical && len(in.Levels) != 2}
-	a.Integer = in.Integer || in.Categorical
-	mixed := true
-	if n := len(in.Levels); n > 0 {
-		a.Min, a.Max, a.Integer = in.Levels[0], in.Levels[n-1], true
-		round := 0
-		for _, v := range in.Levels {
-			a.Integer = a.Integer && v == math.Trunc(v)
-			if isRound(v) {
-				round++
-			}
-		}
-		mixed = 0 < round && round < n
-	}
-	// Sizes and counts act through their ratios, whether or not the user said so.
-	isCount := a.Integer && a.Min >= 0
-	a.mixed = mixed && isCount && a.ordered
-	a.Log = isCount || in.Log && a.Min > 0
-	if a.Log && a.Min == 0 {
-		a.shift = 1
-	}
-	a.low = a.scale(a.Min)
-	a.span = a.scale(a.Max) - a.low
-	return a
 }
 
 // isRound reports whether v is zero or a power of two.
 func isRound(v float64) bool {
 	fraction, _ := math.Frexp(v)
 	return v == 0 || fraction == 0.5
-}
-
-func (a *axis) scale(v float64) float64 {
-	if a.Log {
-		return math.Log(v + a.shift)
-	}
-	return v
 }
 
 // position maps v to [0, 1].
@@ -75,7 +40,7 @@ func (a *axis) position(v float64) float64 {
 	case v >= a.Max:
 		return 1
 	}
-	return (a.scale(v) - a.low) / a.span
+	return a.scale.Position(v)
 }
 
 // mutate returns a random value to try instead of v.
@@ -88,14 +53,11 @@ func (a *axis) mutate(v float64, rng *rand.Rand) float64 {
 	}
 	// Steps come in all sizes from a fiftieth of the range up.
 	step := rng.NormFloat64() * math.Exp(-4*rng.Float64())
-	v = a.low + a.span*(a.position(v)+step)
-	if a.Log {
-		v = math.Exp(v) - a.shift
-	}
+	v = a.scale.Value(a.position(v) + step)
 	if a.mixed && v >= 1 && rng.IntN(4) == 0 {
 		v = math.Exp2(math.Round(math.Log2(v))) // chance alone would never hit one
 	}
-	if a.Integer {
+	if a.Whole {
 		v = math.Round(v)
 	}
 	return max(a.Min, min(v, a.Max))

@@ -49,12 +49,12 @@ type candidate struct {
 func (s *search) locate(x []float64, parent *candidate) *candidate {
 	c := &candidate{x: x}
 	if parent == nil {
-		c.distances = make([]float64, len(s.losses.targets)+len(s.hints.targets))
+		c.distances = make([]float64, len(s.losses.Targets)+len(s.hints.Targets))
 	} else {
 		c.distances, c.penalty = slices.Clone(parent.distances), parent.penalty
 	}
 	for j := range s.axes {
-		i := s.axes[j].index
+		i := s.axes[j].Index
 		if parent == nil {
 			c.add(1, s.term(j, x[i]))
 		} else if x[i] != parent.x[i] {
@@ -70,8 +70,8 @@ func (s *search) term(j int, v float64) profile {
 	if t, ok := s.terms[j][v]; ok {
 		return t
 	}
-	a, n := &s.axes[j], len(s.losses.targets)
-	t := profile{make([]float64, n+len(s.hints.targets)), thrift * s.costSlopes[j] * a.position(v)}
+	a, n := &s.axes[j], len(s.losses.Targets)
+	t := profile{make([]float64, n+len(s.hints.Targets)), thrift * s.costSlopes[j] * a.position(v)}
 	if a.mixed && !isRound(v) {
 		t.penalty += s.oddPenalty
 	}
@@ -85,7 +85,7 @@ func (s *search) term(j int, v float64) profile {
 
 // assess fills in the mean and weight of c, and a first bound on its score.
 func (s *search) assess(c *candidate) {
-	n := len(s.losses.targets)
+	n := len(s.losses.Targets)
 	covariances := make([]float64, len(c.distances))
 	advice := s.hints.predict(covariances[n:], c.distances[n:])
 	c.covariances = covariances[:n]
@@ -100,14 +100,14 @@ func (s *search) assess(c *candidate) {
 func (s *search) tighten(c *candidate) {
 	end := min(len(s.factor), c.solved+12+c.solved/2)
 	for len(c.covariances) < end {
-		believed := s.believed[len(c.covariances)-len(s.losses.targets)]
+		believed := s.believed[len(c.covariances)-len(s.losses.Targets)]
 		k, _ := covariance(s.losses.distance(c.x, believed))
 		c.covariances = append(c.covariances, k)
 	}
 	s.factor.Forward(c.covariances[:end], c.solved)
 	fresh := c.covariances[c.solved:end]
 	c.solved, c.variance = end, max(c.variance-floats.Dot(fresh, fresh), linear.MinVariance)
-	sd := daring * math.Sqrt(c.variance*s.losses.amplitude)
+	sd := daring * math.Sqrt(c.variance*s.losses.Amplitude)
 	c.score = c.weight * expectedImprovement(s.best-c.mean, sd)
 }
 

@@ -25,7 +25,7 @@ func (m *Model) fitCost(data trainingSet) []float64 {
 	priors, columns := make([]float64, len(m.axes)), make([][]float64, len(m.axes))
 	for j := range m.axes {
 		a := &m.axes[j]
-		if a.ordered {
+		if a.Ordered {
 			priors[j] = sizeSlope
 		}
 		columns[j] = make([]float64, len(measured))
@@ -33,7 +33,7 @@ func (m *Model) fitCost(data trainingSet) []float64 {
 			continue // the order of labels means nothing
 		}
 		for i, x := range measured {
-			columns[j][i] = a.position(x[a.index])
+			columns[j][i] = a.position(x[a.Index])
 		}
 		centre(columns[j])
 		floats.AddScaled(residuals, -priors[j], columns[j])

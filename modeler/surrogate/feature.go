@@ -31,7 +31,7 @@ func newFeatures(axes []axis) []feature {
 	for i := range axes {
 		a := &axes[i]
 		a.firstFeature = len(features)
-		if !a.ordered {
+		if !a.Ordered {
 			prior := 0.6 * share
 			if crowded && len(a.Levels) == 2 {
 				prior *= 0.3
@@ -54,7 +54,7 @@ func switchesCrowdOutSizes(axes []axis) bool {
 	const many = 10
 	switches, sizes := 0, 0
 	for i := range axes {
-		if axes[i].ordered {
+		if axes[i].Ordered {
 			sizes++
 		} else if len(axes[i].Levels) == 2 {
 			switches++

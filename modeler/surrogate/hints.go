@@ -23,12 +23,12 @@ func (m *Model) newAdviser(hints []Observation, state []float64, data trainingSe
 			a.learn()
 		}
 	}
-	n := len(a.targets)
+	n := len(a.Targets)
 	advice, distances, scratch := make([]float64, len(data.observed)), make([]float64, n), make([]float64, n)
 	for i, o := range data.observed {
 		clear(distances)
 		for f, feature := range a.features {
-			a.addDistances(distances, f, o.X[feature.axis.index])
+			a.addDistances(distances, f, o.X[feature.axis.Index])
 		}
 		advice[i] = a.predict(scratch, distances)
 	}

@@ -13,22 +13,22 @@ import (
 // The formulas are 5.9 and 5.12 of Rasmussen and Williams, Gaussian Processes
 // for Machine Learning, 2006.
 func (p *process) learn() (quality float64) {
-	n := len(p.targets)
+	n := len(p.Targets)
 	weights := make([]gradient, len(p.weights))
 	var noise gradient
 	fit, complexity, leftOut := make([]float64, n), make([]float64, n), make([]float64, n)
-	for i, inverse := range p.factor.Inverse() {
-		scaled := p.alpha[i] / p.amplitude
-		for j, slope := range p.slope[i][:i] {
-			fit[j], complexity[j] = scaled*p.alpha[j]*slope, inverse[j]*slope
+	for i, inverse := range p.Factor.Inverse() {
+		scaled := p.Alpha[i] / p.Amplitude
+		for j, slope := range p.Slope[i][:i] {
+			fit[j], complexity[j] = scaled*p.Alpha[j]*slope, inverse[j]*slope
 		}
 		for f := range weights {
 			weights[f].fit += floats.Dot(fit[:i], p.apart[f][i])
 			weights[f].complexity += floats.Dot(complexity[:i], p.apart[f][i])
 		}
-		noise.fit += scaled * p.alpha[i] / 2
+		noise.fit += scaled * p.Alpha[i] / 2
 		noise.complexity += inverse[i] / 2
-		leftOut[i] = p.targets[i] - p.alpha[i]/inverse[i]
+		leftOut[i] = p.Targets[i] - p.Alpha[i]/inverse[i]
 	}
 	for f, g := range weights {
 		p.weights[f] = g.climb(p.weights[f], p.features[f].prior)
@@ -40,7 +40,7 @@ func (p *process) learn() (quality float64) {
 	if n < fewest {
 		return 0
 	}
-	return rankCorrelation(leftOut, p.targets)
+	return rankCorrelation(leftOut, p.Targets)
 }
 
 // A gradient is the derivative of the log likelihood by one hyperparameter,

@@ -92,7 +92,7 @@ func (s *search) breed(parents []*candidate, count int, rng *rand.Rand) {
 		x = append(x[:0], parent.x...)
 		for again := true; again; again = rng.Float64() < changeAnother {
 			a := &s.axes[rng.IntN(len(s.axes))]
-			x[a.index] = a.mutate(x[a.index], rng)
+			x[a.Index] = a.mutate(x[a.Index], rng)
 		}
 		if s.space.Admit(x) && s.add(x, parent) {
 			x = nil // the pool has it now

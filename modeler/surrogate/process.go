@@ -3,24 +3,20 @@ package surrogate
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"hone/modeler/linear"
+	"hone/modeler/gauss"
 )
 
 // A process is a Gaussian process whose covariance falls with a weighted sum
-// of the features' distances. Covariances are in units of amplitude.
+// of the features' distances.
 type process struct {
-	trainingSet
+	gauss.Stationary
+	observed []Observation
 	features []feature
 	codes    [][]float64   // by feature and observation
 	apart    [][][]float64 // by feature and pair of observations
 
 	weights []float64 // by feature
 	noise   float64
-
-	slope     linear.Triangle // of each covariance against its distance
-	factor    linear.Triangle // Cholesky factor of the covariances K
-	alpha     []float64       // K⁻¹ targets
-	amplitude float64
 }
 
 // covariance returns the rational quadratic covariance at squared distance r,
@@ -40,7 +36,7 @@ const (
 // where that is nil, their priors.
 func newProcess(features []feature, data trainingSet, state []float64) *process {
 	n := len(data.observed)
-	p := &process{trainingSet: data, features: features, noise: priorNoise, slope: linear.NewTriangle(n), factor: linear.NewTriangle(n)}
+	p := &process{Stationary: gauss.NewStationary(data.targets), observed: data.observed, features: features, noise: priorNoise}
 	scratch := make(map[float64]int, n)
 	for i := range features {
 		p.tabulate(&features[i], scratch)
@@ -60,7 +56,7 @@ func (p *process) tabulate(f *feature, last map[float64]int) {
 	lastOf := make([]int, n)
 	clear(last)
 	for i := n - 1; i >= 0; i-- {
-		v := p.observed[i].X[f.axis.index]
+		v := p.observed[i].X[f.axis.Index]
 		if j, ok := last[v]; ok {
 			lastOf[i], codes[i] = j, codes[j]
 		} else {
@@ -81,22 +77,13 @@ func (p *process) tabulate(f *feature, last map[float64]int) {
 
 // condition brings the posterior up to date with the hyperparameters.
 func (p *process) condition() {
-	for i, row := range p.factor {
+	p.ConditionOn(covariance, func(i int, row []float64) float64 {
 		clear(row)
 		for f, w := range p.weights {
 			floats.AddScaled(row[:i], w, p.apart[f][i])
 		}
-		for j, r := range row {
-			row[j], p.slope[i][j] = covariance(r)
-		}
-		row[i] += p.noise
-		p.factor.FactorRow(i)
-	}
-	p.alpha = p.factor.Solve(p.targets)
-
-	// The likeliest amplitude, pulled towards 1 as if by a few more observations.
-	const pull = 3
-	p.amplitude = (floats.Dot(p.alpha, p.targets) + pull) / float64(len(p.alpha)+pull)
+		return p.noise
+	})
 }
 
 // addDistances adds to dst the weighted distances, under feature f, from the
@@ -112,7 +99,7 @@ func (p *process) addDistances(dst []float64, f int, v float64) {
 func (p *process) distance(x, y []float64) float64 {
 	var sum [1]float64
 	for i, f := range p.features {
-		if a, b := x[f.axis.index], y[f.axis.index]; a != b {
+		if a, b := x[f.axis.Index], y[f.axis.Index]; a != b {
 			f.addDistances(sum[:], p.weights[i], f.encode(a), []float64{f.encode(b)})
 		}
 	}
@@ -125,5 +112,5 @@ func (p *process) predict(covariances, distances []float64) float64 {
 	for i, r := range distances {
 		covariances[i], _ = covariance(r)
 	}
-	return floats.Dot(covariances, p.alpha)
+	return p.Mean(covariances)
 }

@@ -41,7 +41,7 @@ func TestInverseAgreesWithGonum(t *testing.T) {
 	if err := want.Inverse(dense(p, pointsOf(p.observed))); err != nil {
 		t.Fatal(err)
 	}
-	for i, row := range p.factor.Inverse() {
+	for i, row := range p.Factor.Inverse() {
 		if !floats.EqualApprox(row, want.RawRowView(i)[:i+1], 1e-8) {
 			t.Fatalf("row %d is %v, want %v", i, row, want.RawRowView(i)[:i+1])
 		}
@@ -52,7 +52,8 @@ func TestLazyRankingAgreesWithExactScores(t *testing.T) {
 	task := tiling()
 	m, p := fitted(task, 60)
 	h := History{Observed: p.observed, Pending: [][]float64{task.baseline}}
-	s := m.newSearch(p, m.newAdviser(nil, nil, p.trainingSet), m.fitCost(p.trainingSet), h)
+	data := trainingSet{p.observed, p.Targets}
+	s := m.newSearch(p, m.newAdviser(nil, nil, data), m.fitCost(data), h)
 	s.fill(h.Observed, Plan(h), 1, seeded(1))
 
 	points := append(pointsOf(p.observed), task.baseline)

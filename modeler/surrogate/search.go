@@ -32,11 +32,11 @@ func (m *Model) newSearch(losses *process, hints adviser, costSlopes []float64, 
 	s := &search{
 		Model: m, losses: losses, hints: hints, costSlopes: costSlopes,
 		oddPenalty: m.oddPenalty(len(h.Observed)),
-		factor:     slices.Clip(losses.factor),
+		factor:     slices.Clip(losses.Factor),
 		seen:       make(map[uint64]bool, len(h.Observed)+512),
 	}
-	if len(losses.targets) > 0 {
-		s.best = losses.targets[0]
+	if len(losses.Targets) > 0 {
+		s.best = losses.Targets[0]
 	}
 	for range m.axes {
 		s.terms = append(s.terms, map[float64]profile{})

@@ -1,21 +1,17 @@
 package timing
 
 import (
-	"math"
 	"slices"
 
 	"hone/modeler/domain"
 	"hone/modeler/heuristic"
 )
 
-// An axis is an input that varies, with the scale on which it is compared.
+// An axis has the scale on which its values are compared.
 type axis struct {
-	domain.Input
-	index   int              // in a point
-	ordered bool             // and has more than two values
-	line    heuristic.Factor // the scale
-	low     float64          // of the scaled values
-	span    float64
+	domain.Axis
+	scale domain.Scale
+	line  heuristic.Factor // the scale, as a formula has it
 	// second is the next value of a count that starts at 0 or 1, and else 0.
 	// Such a start often turns something off, and so breaks the trend.
 	second float64
@@ -30,30 +26,18 @@ const fewLevels = 64
 
 func newAxes(inputs []domain.Input) []axis {
 	var axes []axis
-	for i, in := range inputs {
-		if len(in.Levels) > 1 || len(in.Levels) == 0 && in.Max > in.Min {
-			axes = append(axes, newAxis(i, in))
-		}
+	for _, a := range domain.Axes(inputs) {
+		axes = append(axes, newAxis(a))
 	}
 	return axes
 }
 
-func newAxis(index int, in domain.Input) axis {
-	a := axis{Input: in, index: index, ordered: !in.Categorical && len(in.Levels) != 2}
-	a.line = heuristic.Factor{Input: index, Shape: heuristic.Line}
-	if n := len(in.Levels); n > 0 {
-		a.Min, a.Max = in.Levels[0], in.Levels[n-1]
-		a.Integer = !slices.ContainsFunc(in.Levels, func(v float64) bool { return v != math.Trunc(v) })
-	}
-	// Sizes and counts act through their ratios, whether or not the user said so.
-	count := a.ordered && a.Integer && a.Min >= 0
+func newAxis(plain domain.Axis) axis {
+	a := axis{Axis: plain}
+	count := a.Ordered && a.IsCount()
 	// Over a narrow range the log is as good as straight, and only loses digits.
-	a.line.Log = a.ordered && (count || a.Min > 0) && a.Max > 1.5*a.Min
-	if count && a.Min == 0 {
-		a.line.Shift = 1
-	}
-	a.low = a.line.Of(a.Min)
-	a.span = a.line.Of(a.Max) - a.low
+	a.scale = domain.NewScale(&plain, a.Ordered && (count || a.Min > 0) && a.Max > 1.5*a.Min)
+	a.line = heuristic.Factor{Input: a.Index, Shape: heuristic.Line, Log: a.scale.Log, Shift: a.scale.Shift}
 	if count && a.Min <= 1 {
 		a.second = a.Min + 1
 		if len(a.Levels) > 0 {
@@ -86,7 +70,7 @@ func productsOf(axes []axis) []axis {
 			slices.Sort(in.Levels)
 			in.Levels = slices.Compact(in.Levels)
 		}
-		product := newAxis(a.index, in)
+		product := newAxis(domain.NewAxis(a.Index, in))
 		product.partner = b
 		product.views = []view{byPosition, byNearness, bySteps, byAmount}
 		products = append(products, product)
@@ -96,15 +80,12 @@ func productsOf(axes []axis) []axis {
 
 func (a *axis) value(x []float64) float64 {
 	if a.partner != nil {
-		return x[a.index] * x[a.partner.index]
+		return x[a.Index] * x[a.partner.Index]
 	}
-	return x[a.index]
+	return x[a.Index]
 }
 
 // discrete reports whether each value may have an effect of its own.
 func (a *axis) discrete() bool {
-	return !a.ordered || len(a.Levels) > 0 && len(a.Levels) <= fewLevels
+	return !a.Ordered || len(a.Levels) > 0 && len(a.Levels) <= fewLevels
 }
-
-// position maps v to [0, 1].
-func (a *axis) position(v float64) float64 { return (a.line.Of(v) - a.low) / a.span }

@@ -138,9 +138,9 @@ func (p *process) surprises(points [][]float64) []float64 {
 	surprises := slices.Repeat([]float64{1}, len(points))
 	var squares []float64
 	var usual float64
-	for i, row := range p.factor.Inverse() {
-		squares = append(squares, p.alpha[i]*p.alpha[i]/row[i])
-		usual += squares[i] / float64(len(p.alpha))
+	for i, row := range p.Factor.Inverse() {
+		squares = append(squares, p.Alpha[i]*p.Alpha[i]/row[i])
+		usual += squares[i] / float64(len(p.Alpha))
 	}
 	const fewest = 10
 	if len(squares) < fewest || usual < leastSpread {

@@ -67,8 +67,8 @@ func (c committee) doubt(points [][]float64) float64 {
 func (c committee) misses() []float64 {
 	misses := make([]float64, len(c.members[0].points))
 	for m, p := range c.members {
-		for i, row := range p.factor.Inverse() {
-			misses[i] += c.weights[m] * p.scale * p.alpha[i] / row[i]
+		for i, row := range p.Factor.Inverse() {
+			misses[i] += c.weights[m] * p.scale * p.Alpha[i] / row[i]
 		}
 	}
 	return misses

@@ -27,12 +27,11 @@ type design struct {
 func newDesign(k kernel, noise float64, taken, candidates [][]float64, importance []float64) *design {
 	const mostReferences = 150
 	references := min(len(candidates), mostReferences)
-	known, factor := newPanel(k, taken), linear.NewTriangle(len(taken))
-	for i, row := range factor {
+	known := newPanel(k, taken)
+	factor := linear.Cholesky(len(taken), func(i int, row []float64) {
 		known.covariances(row, taken[i])
 		row[i] += noise
-		factor.FactorRow(i)
-	}
+	})
 	d := &design{
 		candidates: newPanel(k, candidates), noise: noise, taken: make([]bool, len(candidates)),
 		whitened: matrix(len(candidates), len(taken)), shared: matrix(len(candidates), references),

@@ -44,7 +44,7 @@ func newDictionary(axes []axis, points [][]float64) *dictionary {
 		tops, middles := a.cut(points)
 		s := shelf{bins: make([]int32, len(points)), size: len(tops), first: len(d.entries), smooth: !a.discrete()}
 		for p, x := range points {
-			bin, _ := slices.BinarySearch(tops, x[a.index])
+			bin, _ := slices.BinarySearch(tops, x[a.Index])
 			s.bins[p] = int32(bin)
 		}
 		for _, f := range a.factors(tops) {
@@ -64,17 +64,17 @@ func newDictionary(axes []axis, points [][]float64) *dictionary {
 func (a *axis) cut(points [][]float64) (tops, middles []float64) {
 	values := make([]float64, len(points))
 	for i, x := range points {
-		values[i] = x[a.index]
+		values[i] = x[a.Index]
 	}
 	slices.Sort(values)
-	if values = slices.Compact(values); !a.ordered || len(values) <= fewLevels {
+	if values = slices.Compact(values); !a.Ordered || len(values) <= fewLevels {
 		return values, values
 	}
 	const parts = fewLevels / 2
 	start := 0
 	for i, v := range values {
 		if i+1 == len(values) || i*parts/len(values) != (i+1)*parts/len(values) ||
-			int(parts*a.position(v)) != int(parts*a.position(values[i+1])) {
+			int(parts*a.scale.Position(v)) != int(parts*a.scale.Position(values[i+1])) {
 			tops, middles, start = append(tops, v), append(middles, values[(start+i)/2]), i+1
 		}
 	}
@@ -86,12 +86,12 @@ func (a *axis) cut(points [][]float64) (tops, middles []float64) {
 func (a *axis) factors(knots []float64) []heuristic.Factor {
 	var factors []heuristic.Factor
 	test := func(shape heuristic.Shape, knot float64) {
-		factors = append(factors, heuristic.Factor{Input: a.index, Shape: shape, Knot: knot})
+		factors = append(factors, heuristic.Factor{Input: a.Index, Shape: shape, Knot: knot})
 	}
 	// A knot is rounded so that the slope is still exactly 0 at its value.
 	slope := func(shape heuristic.Shape, value float64, round func(float64) float64) {
 		f := a.line
-		f.Shape, f.Knot = shape, decimal(a.line.Of(value), a.span/200, round)
+		f.Shape, f.Knot = shape, decimal(a.line.Of(value), a.scale.Span/200, round)
 		factors = append(factors, f)
 	}
 	if a.discrete() {
@@ -99,7 +99,7 @@ func (a *axis) factors(knots []float64) []heuristic.Factor {
 			test(heuristic.Equal, v)
 		}
 	}
-	if !a.ordered {
+	if !a.Ordered {
 		return factors
 	}
 	slope(heuristic.Line, a.Min, math.Floor)
@@ -114,7 +114,7 @@ func (a *axis) factors(knots []float64) []heuristic.Factor {
 		if i > 0 {
 			slope(heuristic.Rise, v, math.Ceil)
 		}
-		if !a.Integer {
+		if !a.Whole {
 			v = decimal(v, (knots[i+1]-v)/4, math.Ceil)
 		}
 		test(heuristic.Above, v)
@@ -128,7 +128,7 @@ func newEntry(a *axis, f heuristic.Factor, middles []float64) (entry, bool) {
 	e := entry{Factor: f, scale: 1, merit: 1, table: make([]float64, len(middles))}
 	switch f.Shape {
 	case heuristic.Line, heuristic.Rise, heuristic.Fall:
-		e.scale = 1 / max(f.Of(a.Min), f.Of(a.Max), a.span/fewLevels)
+		e.scale = 1 / max(f.Of(a.Min), f.Of(a.Max), a.scale.Span/fewLevels)
 	case heuristic.Above, heuristic.AtMost:
 		if !a.discrete() {
 			e.merit = 0.3 // or a curve would become a staircase

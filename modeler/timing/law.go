@@ -107,13 +107,10 @@ func (l *law) linearise(trust []float64) (hessian linear.Triangle, gradient []fl
 
 // damped returns the Cholesky factor of a matrix with more on its diagonal.
 func damped(matrix linear.Triangle, damping float64) linear.Triangle {
-	factor := linear.NewTriangle(len(matrix))
-	for i, row := range factor {
+	return linear.Cholesky(len(matrix), func(i int, row []float64) {
 		copy(row, matrix[i])
 		row[i] += damping
-		factor.FactorRow(i)
-	}
-	return factor
+	})
 }
 
 // penalty returns the charge for the weights, in units of log likelihood. It is

@@ -18,7 +18,7 @@ type pull struct{ slope, curvature float64 }
 // learn takes one Newton step towards the posterior mode of the kernel's
 // weights and the noise. The derivatives are 5.9 of Rasmussen and Williams.
 func (p *process) learn() {
-	inverse := p.factor.Inverse()
+	inverse := p.Factor.Inverse()
 	weights := pool(p.kernel, p.pulls(inverse))
 	p.learnNoise(inverse)
 	p.use(weights)
@@ -31,8 +31,8 @@ func (p *process) pulls(inverse linear.Triangle) [][]pull {
 	n := len(p.points)
 	fit, complexity := linear.NewTriangle(n), linear.NewTriangle(n)
 	for i := range n {
-		for j, slope := range p.slope[i][:i] {
-			fit[i][j], complexity[i][j] = p.alpha[i]*p.alpha[j]/p.amplitude*slope, inverse[i][j]*slope
+		for j, slope := range p.Slope[i][:i] {
+			fit[i][j], complexity[i][j] = p.Alpha[i]*p.Alpha[j]/p.Amplitude*slope, inverse[i][j]*slope
 		}
 	}
 	pulls := make([][]pull, len(p.axes))
@@ -138,7 +138,7 @@ func (p *process) learnNoise(inverse linear.Triangle) {
 	total := pull{-math.Log(p.noise/priorNoise) / priorVariance, 1.0 / priorVariance}
 	for i, row := range inverse {
 		v := p.noiseAt(i)
-		excess := v * (p.alpha[i]*p.alpha[i]/p.amplitude - row[i])
+		excess := v * (p.Alpha[i]*p.Alpha[i]/p.Amplitude - row[i])
 		total.slope += excess / 2
 		total.curvature += v * row[i] / 2
 		p.noisiness[i] = (p.tails + p.noisiness[i]*(1+excess)) / (p.tails + 1)

@@ -6,26 +6,19 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"hone/modeler/linear"
+	"hone/modeler/gauss"
 )
 
-// A process is a Gaussian process, as in Rasmussen and Williams, Gaussian
-// Processes for Machine Learning, 2006. It works on standardised values, and
-// its covariances are in units of amplitude.
+// A process is a Gaussian process of standardised values.
 type process struct {
 	*panel
+	gauss.Stationary
 	mean, scale float64
-	targets     []float64
 
 	noise     float64
 	tails     float64   // the degrees of freedom of its t distribution
 	noisiness []float64 // by point: a multiple of noise
 	averaging []float64 // by point: the share of its noise that repeats have left
-
-	slope     linear.Triangle // of each covariance against its distance
-	factor    linear.Triangle // Cholesky factor of the covariances K
-	alpha     []float64       // K⁻¹ targets
-	amplitude float64
 }
 
 const (
@@ -72,17 +65,15 @@ func (p *process) extended(examples []example) *process {
 }
 
 func newProcess(k kernel, noise float64, examples []example, mean, scale float64) *process {
-	n := len(examples)
-	p := &process{
-		panel: newPanel(k, pointsOf(examples)), mean: mean, scale: scale, noise: noise,
-		slope: linear.NewTriangle(n), factor: linear.NewTriangle(n),
-	}
+	p := &process{panel: newPanel(k, pointsOf(examples)), mean: mean, scale: scale, noise: noise}
+	var targets []float64
 	for _, e := range examples {
-		p.targets = append(p.targets, (e.y-mean)/scale)
+		targets = append(targets, (e.y-mean)/scale)
 		p.noisiness = append(p.noisiness, 1)
 		// Half of the noise is taken to be the point's own, which no repeat removes.
 		p.averaging = append(p.averaging, 0.5+0.5/float64(max(e.count, 1)))
 	}
+	p.Stationary = gauss.NewStationary(targets)
 	return p
 }
 
@@ -90,19 +81,10 @@ func (p *process) noiseAt(i int) float64 { return p.noise * p.noisiness[i] * p.a
 
 // condition brings the posterior up to date with the kernel and the noise.
 func (p *process) condition() {
-	for i, row := range p.factor {
+	p.ConditionOn(p.covariance, func(i int, row []float64) float64 {
 		p.distances(row, p.points[i])
-		for j, r := range row {
-			row[j], p.slope[i][j] = p.covariance(r)
-		}
-		row[i] += p.noiseAt(i)
-		p.factor.FactorRow(i)
-	}
-	p.alpha = p.factor.Solve(p.targets)
-
-	// The likeliest amplitude, pulled towards 1 as if by a few more examples.
-	const pull = 3
-	p.amplitude = (floats.Dot(p.alpha, p.targets) + pull) / float64(len(p.alpha)+pull)
+		return p.noiseAt(i)
+	})
 }
 
 // predict returns the posterior mean at each point.
@@ -110,7 +92,7 @@ func (p *process) predict(points [][]float64) []float64 {
 	means, covariances := make([]float64, len(points)), make([]float64, len(p.points))
 	for i, x := range points {
 		p.covariances(covariances, x)
-		means[i] = p.mean + p.scale*floats.Dot(covariances, p.alpha)
+		means[i] = p.mean + p.scale*p.Mean(covariances)
 	}
 	return means
 }
@@ -120,8 +102,7 @@ func (p *process) variances(points [][]float64) []float64 {
 	variances, row := make([]float64, len(points)), make([]float64, len(p.points))
 	for i, x := range points {
 		p.covariances(row, x)
-		p.factor.Forward(row, 0)
-		variances[i] = max(meanVariance+1-floats.Dot(row, row), 0) * p.amplitude * p.scale * p.scale
+		variances[i] = max(meanVariance+1-p.Explain(row), 0) * p.Amplitude * p.scale * p.scale
 	}
 	return variances
 }
@@ -129,9 +110,9 @@ func (p *process) variances(points [][]float64) []float64 {
 // evidence returns the log likelihood of the examples, less a constant that
 // depends only on their number. Writing an example off as noisy has a price.
 func (p *process) evidence() float64 {
-	sum := -floats.Dot(p.alpha, p.targets) / (2 * p.amplitude)
-	for i, row := range p.factor {
-		sum -= math.Log(row[i] * p.scale * math.Sqrt(p.amplitude))
+	sum := -floats.Dot(p.Alpha, p.Targets) / (2 * p.Amplitude)
+	for i, row := range p.Factor {
+		sum -= math.Log(row[i] * p.scale * math.Sqrt(p.Amplitude))
 		sum -= p.tails / 2 * (math.Log(p.noisiness[i]) + 1/p.noisiness[i] - 1)
 	}
 	return sum

@@ -24,15 +24,14 @@ type regression struct {
 // reset solves the regression afresh, and returns the Cholesky factor.
 func (r *regression) reset(ridge float64) linear.Triangle {
 	r.ridge = ridge
-	factor, moments := linear.NewTriangle(len(r.columns)), make([]float64, len(r.columns))
-	for i, row := range factor {
+	moments := make([]float64, len(r.columns))
+	factor := linear.Cholesky(len(r.columns), func(i int, row []float64) {
 		for j := range row {
 			row[j] = floats.Dot(r.columns[i], r.columns[j])
 		}
 		row[i] += ridge
-		factor.FactorRow(i)
 		moments[i] = floats.Dot(r.columns[i], r.targets)
-	}
+	})
 	r.weights = factor.Solve(moments)
 	for i, row := range factor.Inverse() {
 		for j, v := range row {

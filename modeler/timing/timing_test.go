@@ -259,16 +259,16 @@ func TestPullsAreDerivativesOfTheLikelihood(t *testing.T) {
 	p := loopNest(0)
 	p.inputs = append(p.inputs, size(1000), labels(3))
 	model := New(p.inputs).fitProcess(temper{roughness: 0.3, noise: 0.1, products: true}, successes(p.measure(p.draw(15, seeded(1)), seeded(2))), 0)
-	amplitude := model.amplitude
+	amplitude := model.Amplitude
 	likelihood := func(i, f int, step float64) float64 {
 		model.weights[i][f] *= math.Exp(step)
 		model.use(model.kernel)
 		model.condition()
-		model.amplitude = amplitude
+		model.Amplitude = amplitude
 		return model.evidence()
 	}
 	const step = 1e-4
-	for i, pulls := range model.pulls(model.factor.Inverse()) {
+	for i, pulls := range model.pulls(model.Factor.Inverse()) {
 		for f, pull := range pulls {
 			want := (likelihood(i, f, step) - likelihood(i, f, -2*step)) / (2 * step)
 			likelihood(i, f, step)

@@ -74,7 +74,7 @@ func chooseRegressors(axes []axis, examples []example) []regressor {
 	for i := range axes {
 		a := &axes[i]
 		factors := []heuristic.Factor{a.line}
-		if !a.ordered {
+		if !a.Ordered {
 			factors = a.factors(head(a.Levels, fewLevels))
 		} else if !a.line.Log {
 			continue
@@ -87,7 +87,7 @@ func chooseRegressors(axes []axis, examples []example) []regressor {
 			}
 			floats.AddConst(-r.mean, r.column)
 			if f.Log {
-				r.reach = max(r.mean-a.low, a.low+a.span-r.mean)
+				r.reach = max(r.mean-a.scale.Low, a.scale.Low+a.scale.Span-r.mean)
 			}
 			all = append(all, r)
 		}

@@ -31,11 +31,11 @@ var priorWeights = [views]float64{
 // suitableViews returns the views that can tell values of the axis apart.
 func (a *axis) suitableViews() []view {
 	suits := [views]bool{
-		bySwitch:    !a.ordered,
-		byIdentity:  a.ordered && a.discrete(),
-		byPosition:  a.ordered,
-		byNearness:  a.ordered,
-		bySteps:     a.ordered,
+		bySwitch:    !a.Ordered,
+		byIdentity:  a.Ordered && a.discrete(),
+		byPosition:  a.Ordered,
+		byNearness:  a.Ordered,
+		bySteps:     a.Ordered,
 		byAmount:    a.line.Log,
 		byFade:      a.line.Log,
 		byOff:       a.second > 0,
@@ -52,7 +52,7 @@ func (a *axis) suitableViews() []view {
 
 // fade returns the overhead that is greatest at the first value that is not off.
 func (a *axis) fade() heuristic.Factor {
-	return heuristic.Factor{Input: a.index, Shape: heuristic.Fade, Knot: max(a.second, a.Min)}
+	return heuristic.Factor{Input: a.Index, Shape: heuristic.Fade, Knot: max(a.second, a.Min)}
 }
 
 // encode returns what a view sees of the value v.
@@ -70,7 +70,7 @@ func (a *axis) encode(by view, v float64) float64 {
 	case byRoundness:
 		factor = heuristic.Factor{Shape: heuristic.PowerOfTwo}
 	default:
-		return a.position(v)
+		return a.scale.Position(v)
 	}
 	return factor.Of(v)
 }

@@ -3,6 +3,8 @@ package tree
 import (
 	"math"
 	"slices"
+
+	"hone/modeler/tree/sweep"
 )
 
 // The settings of C4.5 release 8, which are also those of Weka's J48.
@@ -38,7 +40,7 @@ func (g *grower) greatestRatio(examples int) chooser {
 	plain := func(c column) bool { return float64(c.labels) < 0.3*float64(examples) }
 	anyPlain := slices.ContainsFunc(g.columns, plain)
 	var splits []split
-	return func(parts []part, weight float64) (best split) {
+	return func(parts []sweep.Part, weight float64) (best split) {
 		splits = splits[:0]
 		var sum, averaged float64
 		for input, c := range g.columns {
@@ -94,7 +96,7 @@ func (g *grower) collapse(n *Node) float64 {
 
 // prune replaces subtrees by a leaf or by their heaviest branch where that
 // should err no more, and returns the errors to expect of what remains.
-func (g *grower) prune(n *Node, parts []part, inherited []float64) float64 {
+func (g *grower) prune(n *Node, parts []sweep.Part, inherited []float64) float64 {
 	n.Weight, n.Value = g.summarize(parts, inherited)
 	asLeaf := pessimistic(n.Weight, n.Value)
 	if n.Branches == 0 {
@@ -122,7 +124,7 @@ func (g *grower) prune(n *Node, parts []part, inherited []float64) float64 {
 }
 
 // errorsOn returns the errors to expect of n if parts were its examples.
-func (g *grower) errorsOn(n *Node, parts []part) (errors float64) {
+func (g *grower) errorsOn(n *Node, parts []sweep.Part) (errors float64) {
 	if n.Branches == 0 {
 		return pessimistic(g.summarize(parts, n.Value))
 	}

@@ -7,6 +7,8 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
+
+	"hone/modeler/tree/sweep"
 )
 
 // A Forest averages its trees.
@@ -21,18 +23,18 @@ func NewForest(d Data, trees int, rng *rand.Rand) Forest {
 	cumulative := make([]float64, len(all))
 	var total float64
 	for i, p := range all {
-		total += p.weight
+		total += p.Weight
 		cumulative[i] = total
 	}
 	choose := g.greatestGain(1, bits.Len(uint(len(g.columns))), rng)
 	forest := make(Forest, trees)
 	for t := range forest {
-		bag := make([]part, len(all))
+		bag := make([]sweep.Part, len(all))
 		for range all {
 			i := sort.SearchFloat64s(cumulative, rng.Float64()*total)
-			bag[i] = part{all[i].row, bag[i].weight + 1}
+			bag[i] = sweep.Part{Row: all[i].Row, Weight: bag[i].Weight + 1}
 		}
-		forest[t] = g.grow(slices.DeleteFunc(bag, func(p part) bool { return p.weight == 0 }), choose)
+		forest[t] = g.grow(slices.DeleteFunc(bag, func(p sweep.Part) bool { return p.Weight == 0 }), choose)
 	}
 	return forest
 }
@@ -52,7 +54,7 @@ func (g *grower) greatestGain(minLeaf float64, few int, rng *rand.Rand) chooser 
 		inputs[i] = i
 	}
 	least := func(float64) float64 { return minLeaf }
-	return func(parts []part, _ float64) (best split) {
+	return func(parts []sweep.Part, _ float64) (best split) {
 		for i := 0; i < len(inputs) && (i < few || best.gain == 0); i++ {
 			if rng != nil {
 				j := i + rng.IntN(len(inputs)-i)

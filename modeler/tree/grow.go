@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"hone/modeler/tree/sweep"
 )
 
 // tiny is the weight or gain that counts as none.
 const tiny = 1e-9
-
-// A part is an example, or the fraction of it that reaches a node.
-type part struct {
-	row    int
-	weight float64
-}
 
 // A column is one input of all examples.
 type column struct {
@@ -27,15 +23,11 @@ type grower struct {
 	Data
 	columns []column
 	nodes   []Node
-
-	// Scratch space of the search for splits.
-	keys              []uint64
-	known, left, rest tally
+	sweep.Sweep
 }
 
 func newGrower(d Data) *grower {
-	g := &grower{Data: d, columns: make([]column, len(d.X[0]))}
-	g.known, g.left, g.rest = g.newTally(), g.newTally(), g.newTally()
+	g := &grower{Data: d, columns: make([]column, len(d.X[0])), Sweep: sweep.New(d.Y, d.Classes)}
 	order := make([]int, len(d.X))
 	for input := range g.columns {
 		c := &g.columns[input]
@@ -65,34 +57,34 @@ func newGrower(d Data) *grower {
 }
 
 // all returns every example that has weight.
-func (g *grower) all() []part {
-	parts := make([]part, 0, len(g.X))
+func (g *grower) all() []sweep.Part {
+	parts := make([]sweep.Part, 0, len(g.X))
 	for row := range g.X {
 		weight := 1.0
 		if g.Weights != nil {
 			weight = g.Weights[row]
 		}
 		if weight > 0 {
-			parts = append(parts, part{row, weight})
+			parts = append(parts, sweep.Part{Row: row, Weight: weight})
 		}
 	}
 	return parts
 }
 
 // A chooser returns the split for a node's examples, or one without gain.
-type chooser func(parts []part, weight float64) split
+type chooser func(parts []sweep.Part, weight float64) split
 
 // grow returns the tree that choose makes of parts.
-func (g *grower) grow(parts []part, choose chooser) Tree {
+func (g *grower) grow(parts []sweep.Part, choose chooser) Tree {
 	g.nodes = make([]Node, 1, len(g.nodes)+1)
 	g.extend(0, parts, nil, choose)
 	return Tree{g.nodes}
 }
 
-func (g *grower) extend(at int, parts []part, inherited []float64, choose chooser) {
+func (g *grower) extend(at int, parts []sweep.Part, inherited []float64, choose chooser) {
 	n := &g.nodes[at]
 	n.Weight, n.Value = g.summarize(parts, inherited)
-	if !slices.ContainsFunc(parts, func(p part) bool { return g.Y[p.row] != g.Y[parts[0].row] }) {
+	if !slices.ContainsFunc(parts, func(p sweep.Part) bool { return g.Y[p.Row] != g.Y[parts[0].Row] }) {
 		return
 	}
 	s := choose(parts, n.Weight)
@@ -111,39 +103,39 @@ func (g *grower) extend(at int, parts []part, inherited []float64, choose choose
 
 // summarize returns the Weight and Value of a node. One that no example
 // reaches inherits its parent's value.
-func (g *grower) summarize(parts []part, inherited []float64) (weight float64, value []float64) {
+func (g *grower) summarize(parts []sweep.Part, inherited []float64) (weight float64, value []float64) {
 	if len(parts) == 0 {
 		return 0, inherited
 	}
-	t := g.newTally()
+	t := g.NewTally()
 	for _, p := range parts {
-		g.count(&t, p.row, p.weight)
+		g.Count(&t, p)
 	}
-	for i := range t.sums {
-		t.sums[i] /= t.weight
+	for i := range t.Sums {
+		t.Sums[i] /= t.Weight
 	}
-	return t.weight, t.sums
+	return t.Weight, t.Sums
 }
 
 // divide sends parts down the branches of n. One that lacks the input is
 // shared out as the others are.
-func (g *grower) divide(n *Node, parts []part) [][]part {
+func (g *grower) divide(n *Node, parts []sweep.Part) [][]sweep.Part {
 	values := g.columns[n.Input].values
 	weights, sizes := make([]float64, n.Branches), make([]int, n.Branches)
 	var known float64
 	var missing int
 	for _, p := range parts {
-		if b := n.branch(values[p.row]); b >= 0 {
-			weights[b] += p.weight
-			known += p.weight
+		if b := n.branch(values[p.Row]); b >= 0 {
+			weights[b] += p.Weight
+			known += p.Weight
 			sizes[b]++
 		} else {
 			missing++
 		}
 	}
-	branches := make([][]part, n.Branches)
+	branches := make([][]sweep.Part, n.Branches)
 	for b := range branches {
-		branches[b] = make([]part, 0, sizes[b]+missing)
+		branches[b] = make([]sweep.Part, 0, sizes[b]+missing)
 		if known == 0 {
 			weights[b] = 1 / float64(n.Branches)
 		} else {
@@ -151,13 +143,13 @@ func (g *grower) divide(n *Node, parts []part) [][]part {
 		}
 	}
 	for _, p := range parts {
-		if b := n.branch(values[p.row]); b >= 0 {
+		if b := n.branch(values[p.Row]); b >= 0 {
 			branches[b] = append(branches[b], p)
 			continue
 		}
 		for b, share := range weights {
 			if share > 0 {
-				branches[b] = append(branches[b], part{p.row, p.weight * share})
+				branches[b] = append(branches[b], sweep.Part{Row: p.Row, Weight: p.Weight * share})
 			}
 		}
 	}

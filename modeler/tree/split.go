@@ -3,41 +3,21 @@ package tree
 import (
 	"math"
 	"slices"
+
+	"hone/modeler/tree/sweep"
 )
-
-// A tally sums examples: their weight by class, or their weighted values.
-type tally struct {
-	weight float64
-	sums   []float64
-}
-
-func (g *grower) newTally() tally { return tally{sums: make([]float64, max(g.Classes, 1))} }
-
-func (t *tally) reset() {
-	t.weight = 0
-	clear(t.sums)
-}
-
-func (g *grower) count(t *tally, row int, weight float64) {
-	t.weight += weight
-	if g.Classes > 0 {
-		t.sums[int(g.Y[row])] += weight
-	} else {
-		t.sums[0] += weight * g.Y[row]
-	}
-}
 
 // impurity returns the weight times the entropy in bits, or the squared error
 // less the sum of squares, which no split changes.
-func (g *grower) impurity(t *tally) float64 {
-	if t.weight < tiny {
+func (g *grower) impurity(t *sweep.Tally) float64 {
+	if t.Weight < tiny {
 		return 0
 	}
 	if g.Classes == 0 {
-		return -t.sums[0] * t.sums[0] / t.weight
+		return -t.Sums[0] * t.Sums[0] / t.Weight
 	}
-	bits := xLogX(t.weight)
-	for _, w := range t.sums {
+	bits := xLogX(t.Weight)
+	for _, w := range t.Sums {
 		bits -= xLogX(w)
 	}
 	return bits
@@ -76,28 +56,28 @@ type split struct {
 
 // search returns the best split on an input. Given the weight that has the
 // input, least returns what two branches must each get.
-func (g *grower) search(parts []part, input int, least func(known float64) float64) split {
+func (g *grower) search(parts []sweep.Part, input int, least func(known float64) float64) split {
 	c := &g.columns[input]
-	g.known.reset()
-	g.keys = g.keys[:0]
+	g.All.Reset()
+	g.Keys = g.Keys[:0]
 	for i, p := range parts {
-		v := c.values[p.row]
+		v := c.values[p.Row]
 		if math.IsNaN(v) {
 			continue
 		}
-		g.count(&g.known, p.row, p.weight)
+		g.Count(&g.All, p)
 		if c.labels > 0 {
-			g.keys = append(g.keys, uint64(v)<<32|uint64(i))
+			g.Keys = append(g.Keys, sweep.NewKey(uint32(v), i))
 		} else {
-			g.keys = append(g.keys, uint64(c.ranks[p.row])<<32|uint64(i))
+			g.Keys = append(g.Keys, sweep.NewKey(c.ranks[p.Row], i))
 		}
 	}
-	s := split{input: input, known: g.known.weight}
+	s := split{input: input, known: g.All.Weight}
 	enough := least(s.known) - tiny
-	if len(g.keys) < 2 || s.known < 2*enough {
+	if len(g.Keys) < 2 || s.known < 2*enough {
 		return s
 	}
-	slices.Sort(g.keys)
+	slices.Sort(g.Keys)
 	if c.labels > 0 {
 		g.byLabel(&s, parts, enough)
 	} else {
@@ -106,24 +86,18 @@ func (g *grower) search(parts []part, input int, least func(known float64) float
 	return s
 }
 
-// endsRun reports whether the i-th sorted example is the last with its value.
-func (g *grower) endsRun(i int) bool {
-	return i+1 == len(g.keys) || g.keys[i]>>32 != g.keys[i+1]>>32
-}
-
-func (g *grower) byLabel(s *split, parts []part, enough float64) {
-	gain, large := g.impurity(&g.known), 0
-	g.left.reset()
-	for i, key := range g.keys {
-		p := parts[uint32(key)]
-		g.count(&g.left, p.row, p.weight)
-		if g.endsRun(i) {
-			gain -= g.impurity(&g.left)
-			s.spread += xLogX(g.left.weight)
-			if g.left.weight >= enough {
+func (g *grower) byLabel(s *split, parts []sweep.Part, enough float64) {
+	gain, large := g.impurity(&g.All), 0
+	g.Left.Reset()
+	for i, key := range g.Keys {
+		g.Count(&g.Left, parts[key.Position()])
+		if g.EndsRun(i) {
+			gain -= g.impurity(&g.Left)
+			s.spread += xLogX(g.Left.Weight)
+			if g.Left.Weight >= enough {
 				large++
 			}
-			g.left.reset()
+			g.Left.Reset()
 		}
 	}
 	if large >= 2 {
@@ -134,33 +108,13 @@ func (g *grower) byLabel(s *split, parts []part, enough float64) {
 	}
 }
 
-func (g *grower) byThreshold(s *split, parts []part, enough float64) {
-	whole, values := g.impurity(&g.known), g.columns[s.input].values
-	g.left.reset()
-	for i, key := range g.keys[:len(g.keys)-1] {
-		p := parts[uint32(key)]
-		g.count(&g.left, p.row, p.weight)
-		if !g.endsRun(i) || g.left.weight < enough {
-			continue
-		}
-		if g.rest.weight = s.known - g.left.weight; g.rest.weight < enough {
-			break
-		}
-		for k, sum := range g.known.sums {
-			g.rest.sums[k] = sum - g.left.sums[k]
-		}
+func (g *grower) byThreshold(s *split, parts []sweep.Part, enough float64) {
+	whole, values := g.impurity(&g.All), g.columns[s.input].values
+	for low, high := range g.Cuts(parts, enough) {
 		s.choices++
-		if gain := whole - g.impurity(&g.left) - g.impurity(&g.rest); gain > s.gain+tiny {
-			s.gain, s.spread = gain, xLogX(g.left.weight)+xLogX(g.rest.weight)
-			s.threshold = between(values[p.row], values[parts[uint32(g.keys[i+1])].row])
+		if gain := whole - g.impurity(&g.Left) - g.impurity(&g.Right); gain > s.gain+tiny {
+			s.gain, s.spread = gain, xLogX(g.Left.Weight)+xLogX(g.Right.Weight)
+			s.threshold = sweep.Between(values[parts[low].Row], values[parts[high].Row])
 		}
 	}
-}
-
-// between returns the midpoint, or low if that would not part the two.
-func between(low, high float64) float64 {
-	if middle := low/2 + high/2; low <= middle && middle < high {
-		return middle
-	}
-	return low
 }

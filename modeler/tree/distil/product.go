@@ -1,4 +1,4 @@
-package choice
+package distil
 
 import (
 	"math"
@@ -16,7 +16,7 @@ func (f *search) product(starts ...*heuristic.Question) *heuristic.Question {
 	all := &heuristic.Question{}
 	for k, a := range f.axes {
 		if f.sizes[k] != nil && len(all.Left) < maxFactors {
-			all.Left = append(all.Left, a.index)
+			all.Left = append(all.Left, a.Index)
 		}
 	}
 	if len(all.Left) < 2 || len(f.votes) < 2 {
@@ -34,8 +34,8 @@ func (f *search) product(starts ...*heuristic.Question) *heuristic.Question {
 	}
 	q := &heuristic.Question{}
 	for k, power := range best {
-		q.Left = append(q.Left, slices.Repeat([]int{f.axes[k].index}, max(power, 0))...)
-		q.Right = append(q.Right, slices.Repeat([]int{f.axes[k].index}, max(-power, 0))...)
+		q.Left = append(q.Left, slices.Repeat([]int{f.axes[k].Index}, max(power, 0))...)
+		q.Right = append(q.Right, slices.Repeat([]int{f.axes[k].Index}, max(-power, 0))...)
 	}
 	if len(q.Left) == 0 {
 		q.Left, q.Right = q.Right, nil
@@ -51,7 +51,7 @@ func (f *search) powersOf(q *heuristic.Question) []int {
 	for k, a := range f.axes {
 		for i, input := range slices.Concat(q.Left, q.Right) {
 			switch {
-			case input != a.index || f.sizes[k] == nil:
+			case input != a.Index || f.sizes[k] == nil:
 			case i < len(q.Left):
 				powers[k]++
 			default:
@@ -96,27 +96,27 @@ func (f *search) rate(powers []int) float64 {
 	if factors == 0 || factors > maxFactors {
 		return math.Inf(1)
 	}
-	f.keys = append(f.keys[:0], make([]float64, len(f.votes))...)
+	f.logs = append(f.logs[:0], make([]float64, len(f.votes))...)
 	for k, power := range powers {
 		if power != 0 {
 			for i, v := range f.votes {
-				f.keys[i] += float64(power) * f.sizes[k][v.lesson]
+				f.logs[i] += float64(power) * f.sizes[k][v.Row]
 			}
 		}
 	}
-	low, classes, bins := floats.Min(f.keys), len(f.totals), min(len(f.votes), 512)
-	scale := float64(bins-1) / (floats.Max(f.keys) - low + 1e-9)
+	low, classes, bins := floats.Min(f.logs), len(f.All.Sums), min(len(f.votes), 512)
+	scale := float64(bins-1) / (floats.Max(f.logs) - low + 1e-9)
 	f.bins = append(f.bins[:0], make([]float64, bins*classes)...)
 	for i, v := range f.votes {
-		f.bins[int((f.keys[i]-low)*scale)*classes+v.class] += v.weight
+		f.bins[int((f.logs[i]-low)*scale)*classes+f.class(v)] += v.Weight
 	}
-	clear(f.yes)
+	clear(f.Left.Sums)
 	most := 0.0
 	for bin := range slices.Chunk(f.bins, classes) {
 		for class, weight := range bin {
-			f.yes[class] += weight
+			f.Left.Sums[class] += weight
 		}
-		most = max(most, f.score(f.yes))
+		most = max(most, f.score(f.Left.Sums))
 	}
 	return f.flaw(most, factors)
 }

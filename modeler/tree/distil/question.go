@@ -1,19 +1,14 @@
-package choice
+package distil
 
 import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
+	"hone/modeler/domain"
 	"hone/modeler/heuristic"
+	"hone/modeler/tree/sweep"
 )
-
-// A vote asks for a lesson to be grouped with others of its class.
-type vote struct {
-	lesson, class int
-	weight        float64
-}
 
 // A criterion scores one side of a split by its weight of each class.
 type criterion func(weights []float64) float64
@@ -32,27 +27,38 @@ func agreement(weights []float64) float64 { return max(weights[0], weights[1]) }
 
 // A splitter finds questions that separate classes.
 type splitter struct {
-	axes []axis
+	axes []domain.Axis
 	xs   [][]float64
 	// sizes holds logarithms by axis and lesson, or nil for an axis that
 	// cannot be a factor.
 	sizes [][]float64
+	// voted holds, by lesson, the class of its latest vote.
+	voted []float64
 }
 
-func newSplitter(axes []axis, lessons []lesson) *splitter {
-	s := &splitter{axes: axes, sizes: make([][]float64, len(axes))}
+func newSplitter(inputs []domain.Input, lessons []Lesson) *splitter {
+	axes := domain.Axes(inputs)
+	s := &splitter{axes: axes, sizes: make([][]float64, len(axes)), voted: make([]float64, len(lessons))}
 	for _, l := range lessons {
-		s.xs = append(s.xs, l.x)
+		s.xs = append(s.xs, l.X)
 	}
 	return s
 }
+
+// vote asks, in the next search, for a lesson to be grouped with others of a class.
+func (s *splitter) vote(lesson, class int, weight float64) sweep.Part {
+	s.voted[lesson] = float64(class)
+	return sweep.Part{Row: lesson, Weight: weight}
+}
+
+func (s *splitter) class(vote sweep.Part) int { return int(s.voted[vote.Row]) }
 
 // allowProducts lets questions multiply the inputs that are never negative.
 func (s *splitter) allowProducts() {
 	for k := range s.axes {
 		if a := &s.axes[k]; !a.Categorical && a.Min >= 0 {
 			for _, x := range s.xs {
-				s.sizes[k] = append(s.sizes[k], a.size(x[a.index]))
+				s.sizes[k] = append(s.sizes[k], a.LogSize(x[a.Index]))
 			}
 		}
 	}
@@ -69,25 +75,23 @@ const (
 // A search looks for the best question for some votes.
 type search struct {
 	*splitter
-	votes     []vote
+	sweep.Sweep
+	votes     []sweep.Part
 	criterion criterion
-	totals    []float64 // by class
-	perfect   float64   // the score of a split that separates all classes
 
-	keys, bins, yes, no []float64 // scratch
+	logs, bins []float64 // scratch
 }
 
 // best returns the best question it finds, or nil if none separates the votes.
 // It also searches near the current question, if there is one.
-func (s *splitter) best(votes []vote, c criterion, current *heuristic.Question) *heuristic.Question {
+func (s *splitter) best(votes []sweep.Part, c criterion, current *heuristic.Question) *heuristic.Question {
 	classes := 2
 	for _, v := range votes {
-		classes = max(classes, v.class+1)
+		classes = max(classes, s.class(v)+1)
 	}
-	f := &search{splitter: s, votes: votes, criterion: c, totals: make([]float64, classes), no: make([]float64, classes), yes: make([]float64, classes)}
+	f := &search{splitter: s, Sweep: sweep.New(s.voted, classes), votes: votes, criterion: c}
 	for _, v := range votes {
-		f.totals[v.class] += v.weight
-		f.perfect += v.weight
+		f.Count(&f.All, v)
 	}
 
 	var best *heuristic.Question
@@ -101,7 +105,7 @@ func (s *splitter) best(votes []vote, c criterion, current *heuristic.Question) 
 		if a.Categorical {
 			consider(f.label(a))
 		} else {
-			consider(f.cut(&heuristic.Question{Left: []int{a.index}}))
+			consider(f.cut(&heuristic.Question{Left: []int{a.Index}}))
 		}
 	}
 	if q := f.product(best, current); q != nil {
@@ -112,27 +116,27 @@ func (s *splitter) best(votes []vote, c criterion, current *heuristic.Question) 
 
 // flaw returns the impurity that a split leaves, raised for its factors.
 func (f *search) flaw(score float64, factors int) float64 {
-	return (max(f.perfect-score, 0) + 0.1) * (1 + factorPrice*float64(factors))
+	return (max(f.All.Weight-score, 0) + 0.1) * (1 + factorPrice*float64(factors))
 }
 
 // score rates the split that puts the given weights on one side.
 func (f *search) score(yes []float64) float64 {
-	for class, total := range f.totals {
-		f.no[class] = max(total-yes[class], 0)
+	for class, total := range f.All.Sums {
+		f.Right.Sums[class] = max(total-yes[class], 0)
 	}
-	return f.criterion(yes) + f.criterion(f.no)
+	return f.criterion(yes) + f.criterion(f.Right.Sums)
 }
 
 // label returns the best question about a category.
-func (f *search) label(a axis) (*heuristic.Question, float64) {
-	classes := len(f.totals)
+func (f *search) label(a domain.Axis) (*heuristic.Question, float64) {
+	classes := len(f.All.Sums)
 	weights, counts := make([]float64, classes*(int(a.Max)+1)), make([]int, int(a.Max)+1)
 	for _, v := range f.votes {
-		label := int(f.xs[v.lesson][a.index])
-		weights[label*classes+v.class] += v.weight
+		label := int(f.xs[v.Row][a.Index])
+		weights[label*classes+f.class(v)] += v.Weight
 		counts[label]++
 	}
-	q, most := &heuristic.Question{Left: []int{a.index}, Equals: true}, math.Inf(-1)
+	q, most := &heuristic.Question{Left: []int{a.Index}, Equals: true}, math.Inf(-1)
 	for label, count := range counts {
 		if score := f.score(weights[label*classes:][:classes]); score > most && count > 0 && count < len(f.votes) {
 			q.Threshold, most = float64(label), score
@@ -144,31 +148,33 @@ func (f *search) label(a axis) (*heuristic.Question, float64) {
 // cut sets the best threshold of q.
 func (f *search) cut(q *heuristic.Question) (*heuristic.Question, float64) {
 	type keyed struct {
-		key  float64
-		vote int
+		value float64
+		vote  int
 	}
-	sorted := make([]keyed, len(f.votes))
+	values, sorted := make([]float64, len(f.votes)), make([]keyed, len(f.votes))
 	for i, v := range f.votes {
-		key := 1.0
+		value := 1.0
 		for _, input := range q.Left {
-			key *= f.xs[v.lesson][input]
+			value *= f.xs[v.Row][input]
 		}
 		for _, input := range q.Right {
-			key /= f.xs[v.lesson][input]
+			value /= f.xs[v.Row][input]
 		}
-		sorted[i] = keyed{key, i}
+		values[i], sorted[i] = value, keyed{value, i}
 	}
-	slices.SortFunc(sorted, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
-	clear(f.yes)
-	most := math.Inf(-1)
-	for i := 1; i < len(sorted); i++ {
-		v, low, high := f.votes[sorted[i-1].vote], sorted[i-1].key, sorted[i].key
-		f.yes[v.class] += v.weight
-		if !(high-low > 1e-12*math.Abs(high)) { // equal but for rounding
-			continue
+	slices.SortFunc(sorted, func(a, b keyed) int { return cmp.Compare(a.value, b.value) })
+	f.Keys = f.Keys[:0]
+	var rank uint32
+	for i, k := range sorted {
+		if i > 0 && k.value-sorted[i-1].value > 1e-12*math.Abs(k.value) { // more than rounding
+			rank++
 		}
-		if score := f.score(f.yes); score > most {
-			q.Threshold, most = low/2+high/2, score
+		f.Keys = append(f.Keys, sweep.NewKey(rank, k.vote))
+	}
+	most := math.Inf(-1)
+	for low, high := range f.Cuts(f.votes, math.Inf(-1)) {
+		if score := f.score(f.Left.Sums); score > most {
+			q.Threshold, most = sweep.Between(values[low], values[high]), score
 		}
 	}
 	return q, most
@@ -177,18 +183,5 @@ func (f *search) cut(q *heuristic.Question) (*heuristic.Question, float64) {
 // whole reports whether the left of q is an integer that has no right to
 // be compared with.
 func (s *splitter) whole(q *heuristic.Question) bool {
-	return len(q.Right) == 0 && !slices.ContainsFunc(s.axes, func(a axis) bool { return !a.Integer && slices.Contains(q.Left, a.index) })
-}
-
-// roundings returns x with ever more digits, and last as it is.
-func roundings(x float64, whole bool) []float64 {
-	if whole {
-		x = math.Floor(x)
-	}
-	var result []float64
-	for digits := 1; digits < 10; digits++ {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
-		result = append(result, rounded)
-	}
-	return append(result, x)
+	return len(q.Right) == 0 && !slices.ContainsFunc(s.axes, func(a domain.Axis) bool { return !a.Integer && slices.Contains(q.Left, a.Index) })
 }
