@@ -80,7 +80,7 @@ func Read(r io.Reader, deliver func(events.Event) error) error {
 // ReadFrom is Read for a file that r gives from a mark on. It returns the mark
 // after the last sound event. A seal checks out only from the file's start.
 func ReadFrom(r io.Reader, from Mark, deliver func(events.Event) error) (Mark, error) {
-	at, err := scan(r, from, func(seq uint64, data []byte) error {
+	at, err := scanFrom(r, from, func(seq uint64, data []byte) error {
 		e, err := events.Decode(seq, data)
 		if err != nil {
 			return err
@@ -93,7 +93,11 @@ func ReadFrom(r io.Reader, from Mark, deliver func(events.Event) error) (Mark, e
 // readers spares a listing of many runs a large buffer for each.
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, frameHead+events.MaxEncodedBytes) }}
 
-func scan(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (position, error) {
+func scan(r io.Reader, deliver func(seq uint64, data []byte) error) (position, error) {
+	return scanFrom(r, Mark{}, deliver)
+}
+
+func scanFrom(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (position, error) {
 	reader, at := readers.Get().(*bufio.Reader), position{from, sha256.New()}
 	defer readers.Put(reader)
 	reader.Reset(r)
