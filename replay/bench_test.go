@@ -46,7 +46,7 @@ func decisionTime(b *testing.B, strategy string, params, observations int) time.
 
 func BenchmarkDecision(b *testing.B) {
 	for _, strategy := range []string{events.StrategyModel, events.StrategyRandom} {
-		for _, params := range []int{10, 200} {
+		for _, params := range []int{10, 200, 500} {
 			for _, observations := range []int{200, 5000} {
 				b.Run(fmt.Sprintf("%s/params=%d/observations=%d", strategy, params, observations), func(b *testing.B) {
 					var each time.Duration
