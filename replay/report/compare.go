@@ -18,10 +18,10 @@ func Searches(comparison *replay.Comparison, scores []replay.Score) *Page {
 	spread := wording.Spread(comparison.Seeds)
 	for group := range slices.Chunk(scores, len(comparison.Strategies)) {
 		gaps := &chart.Chart{
-			Title: "Best so far against cost", X: chart.Axis{Label: "seconds of measurement", Log: true}, Y: chart.Axis{Label: "from the optimum", Suffix: "%"},
+			Title: "Best so far against cost", X: chart.Axis{Label: "seconds of measurement", Log: true}, Y: chart.Axis{Label: "from the optimum", Suffix: "%", Zero: true},
 			Note: "Medians over the seeds, with their " + spread + ". The dashed line is the target.",
 		}
-		gaps.Add(chart.Across(100*comparison.Within), chart.Across(0))
+		gaps.Add(chart.Across(100 * comparison.Within))
 		costs := &chart.Chart{
 			Title: "Cost of reaching the target", X: gaps.X, Y: chart.Rows(nil),
 			Note: "Each speck is a seed that reached it. The dot is the median of all seeds, and the bar its " + spread + "; they are missing where too few got there.",
@@ -35,7 +35,7 @@ func Searches(comparison *replay.Comparison, scores []replay.Score) *Page {
 			}
 			gaps.Add(band, line)
 			seeds := chart.Mark{Shape: chart.Specks, Colour: chart.Grey}
-			for i, cost := range thin(s.Costs, effectDots) {
+			for i, cost := range thin(s.Costs, swarmSpecks) {
 				seeds.Points = append(seeds.Points, chart.Point{X: float64(cost), Y: float64(row) + jitter(i)})
 			}
 			costs.Add(seeds)

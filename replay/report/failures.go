@@ -1,8 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"hone/events"
+	"hone/events/space"
 	"hone/replay/wording"
-	"hone/runner/shell"
 )
 
 const (
@@ -116,34 +116,32 @@ func (f *failures) section(ledger *events.Ledger) Section {
 	return s
 }
 
-// common names the value that all of a cause's configurations share, and that is
-// the rarest among those that worked.
+// common names the value, or the range of a number, that holds all of a cause's
+// configurations and the fewest that worked, unless chance would explain that.
 func (c *cause) common(ledger *events.Ledger) string {
-	const fewest = 3
-	if len(c.trials) < fewest || len(ledger.Ranking) == 0 {
-		return ""
-	}
-	first, rarest, lowest := c.trials[0].Config, -1, len(ledger.Ranking)/2+1
-	for param, value := range first {
-		if slices.ContainsFunc(c.trials, func(t *events.Trial) bool { return t.Config[param] != value }) {
-			continue
+	params, worked := ledger.Experiment.Space.Params, thin(ledger.Ranking, mostObservations)
+	text, lowest := "", 0.05/float64(len(params))
+	for i := range params {
+		p, low, high := &params[i], math.Inf(1), math.Inf(-1)
+		for _, trial := range c.trials {
+			low, high = min(low, trial.Config[i]), max(high, trial.Config[i])
 		}
-		worked := 0
-		for _, trial := range ledger.Ranking {
-			if trial.Config[param] == value {
-				worked++
+		within := 0
+		for _, trial := range worked {
+			if trial.Config[i] >= low && trial.Config[i] <= high {
+				within++
 			}
 		}
-		if worked < lowest {
-			rarest, lowest = param, worked
+		// The failures that set the bounds are no evidence for them.
+		share, witnesses, span := float64(within+1)/float64(len(worked)+2), len(c.trials)-1, setting(p, low)
+		if low < high {
+			witnesses, span = witnesses-1, p.Name+" from "+p.Format(low)+" to "+p.Format(high)
+		}
+		if chance := math.Pow(share, float64(witnesses)); chance < lowest && share < 0.5 && (low == high || p.Kind != space.Text) {
+			text, lowest = fmt.Sprintf("%s, against %d of %d that worked", clip(span, 80), within, len(worked)), chance
 		}
 	}
-	if rarest < 0 {
-		return ""
-	}
-	p := &ledger.Experiment.Space.Params[rarest]
-	count := cmp.Or(map[int]string{0: "none"}[lowest], strconv.Itoa(lowest))
-	return fmt.Sprintf("%s=%s, like %s of the %d that worked", p.Variable(), clip(shell.Quote(p.Format(first[rarest])), 80), count, len(ledger.Ranking))
+	return text
 }
 
 // clip keeps the two ends of a long text.

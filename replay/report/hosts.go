@@ -46,7 +46,7 @@ func (h *hosts) of(ledger *events.Ledger, name string) *host {
 func (h *hosts) fold(ledger *events.Ledger, body events.Body) {
 	switch b := body.(type) {
 	case *events.Sample:
-		if b.Status != events.OK || b.Warmup || b.Reading != nil {
+		if b.Status != events.OK || b.Warmup || b.Value == 0 || ledger.Rounds[b.Round].Phase == events.PhaseCount {
 			return
 		}
 		host, key, value := h.of(ledger, b.Host), [2]int{b.Trial, b.Input}, math.Log(b.Value)
@@ -84,14 +84,13 @@ func (h *hosts) section(ledger *events.Ledger) Section {
 	if simulated(ledger) || !slices.ContainsFunc(h.all, func(host *host) bool { return host.changes.offered > 0 }) {
 		return Section{}
 	}
-	seconds := chart.Axis{Label: "seconds spent"}
-	noise := &chart.Chart{Title: "Noise", X: seconds, Y: chart.Axis{Label: "change from the previous sample", Suffix: "%"}, Note: "Each dot is a repeat of one configuration on one host."}
+	noise := &chart.Chart{Title: "Noise", X: secondsSpent, Y: chart.Axis{Label: "change from the previous sample", Suffix: "%"}, Note: "Each dot is a repeat of one configuration on one host."}
 	drift := &chart.Chart{
-		Title: "Drift", X: seconds, Y: chart.Axis{Label: "worse than at the start by", Suffix: "%"},
+		Title: "Drift", X: secondsSpent, Y: chart.Axis{Label: "worse than at the start by", Suffix: "%"},
 		Note: "What the search took off each round's samples, against the first host at the start. Pairs need no such correction.",
 	}
-	noise.Add(chart.Across(0), chart.Upright(0))
-	drift.Add(chart.Across(0), chart.Upright(0))
+	noise.Add(chart.Across(0))
+	drift.Add(chart.Across(0))
 	drawn := min(len(h.all), chart.Hues)
 	var rows [][]string
 	drifted := false

@@ -135,7 +135,7 @@ func (m *decisionMap) chart(x, y int) *chart.Chart {
 		rows = cells(&inputs[y], c.Y.Log)
 	} else {
 		c.Y = chart.Axis{Label: valueLabel(m.Experiment.Run.Objective) + " of the best", Log: true}
-		height = func(c *events.Case) float64 { return math.Exp(m.LossOf(math.E) * c.Label.Losses[c.Label.Best]) }
+		height = func(c *events.Case) float64 { return valueOf(&m.Experiment.Run, c.Label.Losses[c.Label.Best]) }
 		rows = []cell{{from: math.Inf(1)}}
 		for _, each := range m.cases {
 			rows[0].from, rows[0].to = min(rows[0].from, height(each)/1.2), max(rows[0].to, height(each)*1.2)
@@ -146,7 +146,7 @@ func (m *decisionMap) chart(x, y int) *chart.Chart {
 	}
 	marks := map[int]*[2]chart.Mark{}
 	for _, variant := range m.hues {
-		marks[variant] = &[2]chart.Mark{{Name: variantName(m.Lesson, variant), Shape: chart.Dots, Colour: m.colour(variant)}, {Shape: chart.Rings, Colour: m.colour(variant)}}
+		marks[variant] = &[2]chart.Mark{{Name: variantName(m.Lesson, variant), Shape: chart.Dots, Colour: m.colour(variant)}, {Name: variantName(m.Lesson, variant), Shape: chart.Rings, Colour: m.colour(variant)}}
 	}
 	for _, each := range thin(m.cases, mostPoints) {
 		mark := &marks[each.Label.Best][0]
@@ -198,7 +198,7 @@ func (m *decisionMap) shade(c *chart.Chart, x, y int, rows []cell) {
 		}
 	}
 	for _, variant := range slices.Sorted(maps.Keys(regions)) {
-		c.Add(chart.Mark{Name: variantName(m.Lesson, variant), Shape: chart.Regions, Colour: m.colour(variant), Points: regions[variant]})
+		c.Add(chart.Mark{Shape: chart.Regions, Colour: m.colour(variant), Points: regions[variant]})
 	}
 	c.X.Tight, c.Y.Tight = true, true
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"hone/events"
 	"hone/modeler/stats"
@@ -110,37 +111,32 @@ func (p *passes) section(ledger *events.Ledger, result *replay.Result) Section {
 }
 
 func stripChart(goal events.Goal, strips []strip) *chart.Chart {
-	const mostDots = 200
 	c := &chart.Chart{Title: wording.Objectives[goal.Objective], X: chart.Axis{Label: valueLabel(goal.Objective), Log: true}, Y: chart.Rows(nil)}
 	if c.Note = "Lower is better."; goal.Maximize {
 		c.Note = "Higher is better."
 	}
-	c.Y.Roomy = true
+	c.Y.Roomy = len(strips) <= 4
+	var medians []string
 	for row, s := range slices.DeleteFunc(slices.Clone(strips), func(s strip) bool { return len(s.values) == 0 }) {
 		y, median := float64(row), stats.Median(s.values)
 		dots := chart.Mark{Shape: chart.Specks, Colour: chart.Blue}
 		if s.name == "baseline" {
 			dots.Colour = chart.Ink
 		}
-		for i, value := range thin(slices.Sorted(slices.Values(s.values)), mostDots) {
+		for i, value := range thin(slices.Sorted(slices.Values(s.values)), swarmSpecks) {
 			dots.Points = append(dots.Points, chart.Point{X: value, Y: y + jitter(i)})
 		}
 		c.Y.Names = append(c.Y.Names, s.name)
 		c.Add(chart.Mark{Name: "median", Shape: chart.Spans, Colour: chart.Orange, Points: []chart.Point{{X: median, Y: y - 0.36}, {X: median, Y: y + 0.36}}}, dots)
-		c.Note += fmt.Sprintf(" The %s has a median of %s in %s.", s.name, wording.Quantity(median, goal.Objective.Unit()), wording.Counted(len(s.values), "sample"))
+		medians = append(medians, fmt.Sprintf("%s %s (n = %d)", s.name, wording.Quantity(median, goal.Objective.Unit()), len(s.values)))
 	}
+	c.Note += " Medians: " + strings.Join(medians, ", ") + "."
 	return c
-}
-
-// jitter spreads the dots of a row evenly over half its height.
-func jitter(i int) float64 {
-	_, fraction := math.Modf(0.5 + float64(i)*math.Phi)
-	return (fraction - 0.5) / 2
 }
 
 func pairChart(goal events.Goal, strips []strip, speedup events.Interval) *chart.Chart {
 	c := &chart.Chart{
-		Title: "Pair by pair", X: chart.Axis{Label: "pair"}, Y: chart.Ratio(gainLabel(goal.Objective)),
+		Title: "Pair by pair", X: chart.Axis{Label: "pair", Whole: true, Tight: true}, Y: chart.Ratio(gainLabel(goal.Objective)),
 		Note: "A trend or a step here would mean that something else changed during the confirmation.",
 	}
 	pairs := chart.Mark{Shape: chart.Dots, Colour: chart.Blue}
@@ -150,7 +146,7 @@ func pairChart(goal events.Goal, strips []strip, speedup events.Interval) *chart
 	if speedup.Low < 1.2 { // further off, it would squeeze the pairs into a line
 		c.Add(chart.Across(1))
 	}
-	c.Add(chart.Mark{Name: "95% interval of the mean", Shape: chart.Regions, Colour: chart.Blue,
+	c.Add(chart.Mark{Name: "95% interval of the whole", Shape: chart.Regions, Colour: chart.Blue,
 		Points: []chart.Point{{X: 0.5, Y: speedup.Low}, {X: float64(len(pairs.Points)) + 0.5, Y: speedup.High}}}, pairs)
 	return c
 }

@@ -1,13 +1,14 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"hone/events"
 	"hone/replay"
 	"hone/replay/report/chart"
 )
+
+var secondsSpent = chart.Axis{Label: "seconds spent", Zero: true}
 
 // progress follows the leader of a search as the time is spent.
 type progress struct {
@@ -46,27 +47,19 @@ func (p *progress) section(s *replay.Summary, result *replay.Result) Section {
 	}
 	ratio := chart.Ratio(gainLabel(result.Objective) + " over the baseline")
 	course := &chart.Chart{
-		Title: "The search", X: chart.Axis{Label: "seconds spent"}, Y: ratio,
+		Title: "The search", X: secondsSpent, Y: ratio,
 		Note: "The leader was picked for looking good, so the line flatters it, and falls when repeats correct it.",
 	}
-	course.Add(chart.Across(1), chart.Upright(0), chart.Mark{Name: "configuration" + thinned(len(tried), mostPoints), Shape: chart.Specks, Colour: chart.Grey, Points: thin(tried, mostPoints)},
+	course.Add(chart.Across(1), chart.Mark{Name: "configuration" + thinned(len(tried), mostPoints), Shape: chart.Specks, Colour: chart.Grey, Points: thin(tried, mostPoints)},
 		chart.Mark{Name: "leader at the time, unconfirmed", Shape: chart.Steps, Colour: chart.Blue, Points: append(slices.Clip(p.leaders.items), leaderNow(s))})
 	if result.Verdict == events.Better {
 		course.Add(chart.Mark{Shape: chart.Spans, Colour: chart.Green, Points: []chart.Point{{X: s.Active, Y: result.Speedup.Low}, {X: s.Active, Y: result.Speedup.High}}},
 			chart.Mark{Name: "confirmed answer", Shape: chart.Dots, Colour: chart.Green, Points: []chart.Point{{X: s.Active, Y: result.Speedup.Estimate}}})
 	}
 	order := &chart.Chart{
-		Title: "All that worked, best first", X: chart.Axis{Label: "configurations"}, Y: ratio,
+		Title: "All that worked, best first", X: chart.Axis{Label: "configurations", Zero: true, Whole: true}, Y: ratio,
 		Note: "A long plateau means that many configurations are about as good. Those that failed or were cut for being slow are left out.",
 	}
 	order.Add(chart.Across(1), chart.Mark{Shape: chart.Line, Colour: chart.Blue, Points: thin(ranked, mostPoints)})
 	return Section{Title: "Best so far against cost", Charts: []*chart.Chart{course, order}}
-}
-
-// thinned says, after a name, that not all are drawn.
-func thinned(count, most int) string {
-	if count <= most {
-		return ""
-	}
-	return fmt.Sprintf(" (%d of %d)", most, count)
 }

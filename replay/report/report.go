@@ -12,16 +12,20 @@ import (
 
 	"hone/events"
 	"hone/replay"
+	"hone/replay/unrolling"
 	"hone/replay/wording"
 )
 
 // A Run folds a run's events into its page. The zero value is ready to use.
 type Run struct {
-	// ledger is the summary's, or in a run that learns the lesson's.
+	// ledger belongs to the one of the next three that the job calls for.
 	ledger  *events.Ledger
 	summary *replay.Summary
 	lesson  *replay.Lesson
-	began   time.Time
+	survey  *unrolling.Survey
+	// book is that one's Fold.
+	book  func(events.Event) error
+	began time.Time
 
 	progress progress
 	passes   passes
@@ -33,23 +37,11 @@ type Run struct {
 }
 
 // Fold absorbs the next event.
-func (r *Run) Fold(e events.Event) (err error) {
+func (r *Run) Fold(e events.Event) error {
 	if r.ledger == nil {
-		r.began = time.Unix(0, e.Time).UTC()
-		if started, opens := e.Body.(*events.Started); opens && started.Settings.Job == events.JobLearn {
-			r.lesson = &replay.Lesson{}
-			r.ledger = &r.lesson.Ledger
-		} else {
-			r.summary = &replay.Summary{}
-			r.ledger = &r.summary.Ledger
-		}
+		r.open(e)
 	}
-	if r.lesson != nil {
-		err = r.lesson.Fold(e)
-	} else {
-		err = r.summary.Fold(e)
-	}
-	if err != nil {
+	if err := r.book(e); err != nil {
 		return err
 	}
 	if r.summary != nil {
@@ -64,6 +56,21 @@ func (r *Run) Fold(e events.Event) (err error) {
 	return nil
 }
 
+func (r *Run) open(first events.Event) {
+	r.began = time.Unix(0, first.Time).UTC()
+	switch started, opens := first.Body.(*events.Started); {
+	case opens && started.Settings.Job == events.JobLearn:
+		r.lesson = &replay.Lesson{}
+		r.ledger, r.book = &r.lesson.Ledger, r.lesson.Fold
+	case opens && started.Settings.Job == events.JobLoops:
+		r.survey = &unrolling.Survey{}
+		r.ledger, r.book = &r.survey.Ledger, r.survey.Fold
+	default:
+		r.summary = &replay.Summary{}
+		r.ledger, r.book = &r.summary.Ledger, r.summary.Fold
+	}
+}
+
 // Page returns the report of the run so far.
 func (r *Run) Page() *Page {
 	if r.ledger == nil {
@@ -76,6 +83,8 @@ func (r *Run) Page() *Page {
 	switch {
 	case r.lesson != nil:
 		r.addLesson(p)
+	case r.survey != nil:
+		addSurvey(p, r.survey)
 	case ledger.Settings.Job == events.JobSuggest:
 		r.addAdvice(p)
 	default:
@@ -107,13 +116,13 @@ func (r *Run) addLesson(p *Page) {
 	if met := r.lesson.Result().TargetMet; met != nil && !*met || !r.lesson.Model.Learned() {
 		p.Tone = Plain
 	}
-	p.add(mapSection(r.lesson), r.models.curves(r.ledger), r.models.predictions(r.lesson),
+	p.add(mapSection(r.lesson), r.models.curves(r.lesson), r.models.predictions(r.lesson),
 		parametersSection(r.ledger, caseObservations(r.lesson), nil))
+	var needed []int
 	if model := r.lesson.Model; model.Learned() && model.Ranker != nil {
-		p.add(r.counters.section(r.ledger.Experiment.Study.Suite, model.Ranker.Needs(), false))
-	} else {
-		p.add(r.counters.section(r.ledger.Experiment.Study.Suite, nil, false))
+		needed = model.Ranker.Needs()
 	}
+	p.add(r.counters.section(r.ledger.Experiment.Study.Suite, needed, false))
 }
 
 func (r *Run) addAdvice(p *Page) {
@@ -130,10 +139,21 @@ func (r *Run) addAdvice(p *Page) {
 // gain turns a loss and that of its reference into a ratio. Above 1 is better.
 func gain(reference, loss float64) float64 { return math.Exp(reference - loss) }
 
+// valueOf turns a loss back into a value of the first objective.
+func valueOf(run *events.RunStep, loss float64) float64 {
+	if run.Maximize {
+		return math.Exp(-loss)
+	}
+	return math.Exp(loss)
+}
+
 // gainLabel names such a ratio.
 func gainLabel(objective events.Objective) string {
-	if objective.Unit() == "s" {
+	switch objective.Unit() {
+	case "s":
 		return "speed-up"
+	case "":
+		return "gain"
 	}
 	return "gain in " + wording.Objective(objective)
 }

@@ -55,7 +55,7 @@ func (s *spending) fold(ledger *events.Ledger, body events.Body) {
 }
 
 func (s *spending) section(ledger *events.Ledger) Section {
-	c := &chart.Chart{Title: "Work by phase", X: chart.Axis{Label: "seconds"}, Y: chart.Rows(nil)}
+	c := &chart.Chart{Title: "Work by phase", X: chart.Axis{Label: "seconds", Zero: true}, Y: chart.Rows(nil)}
 	var rows [][]string
 	var work float64
 	for row, cost := range s.phases {

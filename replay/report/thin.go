@@ -1,5 +1,7 @@
 package report
 
+import "fmt"
+
 // mostPoints bounds a series of a chart.
 const mostPoints = 600
 
@@ -33,4 +35,20 @@ func (s *series[T]) offer(item func() T) {
 		}
 		s.items, s.halvings = s.items[:mostPoints+1], s.halvings+1
 	}
+}
+
+func indexes(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// thinned says, after a name, that not all are drawn.
+func thinned(count, most int) string {
+	if count <= most {
+		return ""
+	}
+	return fmt.Sprintf(" (%d of %d)", most, count)
 }

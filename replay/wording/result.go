@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -120,19 +121,24 @@ func contribution(c replay.Contribution) string {
 }
 
 func sayFront(t *Text, front []replay.Member) {
-	if len(front) > 0 {
-		t.Begin("The Pareto front has %s, confirmed on %s. A ratio above 1 is better than the baseline.",
-			Counted(len(front), "member"), Counted(front[0].Rounds, "fresh round"))
+	if len(front) == 0 {
+		return
 	}
+	t.Begin("The Pareto front has %s, confirmed on %s. A ratio above 1 is better than the baseline.",
+		Counted(len(front), "member"), Counted(front[0].Rounds, "fresh round"))
+	var rows [][]string
+	var members Text
 	for i, member := range front {
-		t.Begin("Member %d%s:", i+1, only(len(member.Changes) == 0, ", the baseline"))
-		var rows [][]string
-		for _, v := range member.Values {
-			rows = append(rows, []string{Objectives[v.Objective], Quantity(v.Value, v.Objective.Unit()), Speedup(v.Gain)})
+		name := fmt.Sprintf("Member %d%s", i+1, only(len(member.Changes) == 0, ", the baseline"))
+		for k, v := range member.Values {
+			rows = append(rows, []string{only(k == 0, name), Objectives[v.Objective], Quantity(v.Value, v.Objective.Unit()), Speedup(v.Gain)})
 		}
-		t.Tabulate(nil, rows)
-		sayAnswer(t, &member.Answer, true)
+		block := Block{Sentence: name + ":", Apart: true, Optional: i > 0}
+		sayAnswer(&block.Within, &member.Answer, true)
+		block.Within[0].Apart, members = false, append(members, block)
 	}
+	t.Tabulate(nil, rows)
+	*t = append(*t, members...)
 }
 
 func sayFailures(t *Text, counts map[events.Status]int, examples map[events.Status]string) {

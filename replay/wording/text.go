@@ -28,6 +28,9 @@ type Block struct {
 	Rows [][]string
 	// Apart begins a new paragraph.
 	Apart bool
+	// Within is the text that the sentence heads. A page folds it if it is Optional.
+	Within   Text
+	Optional bool
 }
 
 // Say adds a sentence to the paragraph.

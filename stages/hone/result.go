@@ -12,7 +12,12 @@ var describeSpeedup, describeMeasure = wording.Speedup, wording.Measure
 // accountPage lays an account out for a terminal.
 func accountPage(account wording.Account) *page {
 	p := &page{}
-	for _, block := range slices.Concat(account.Answer, account.Digest, account.Closing) {
+	p.add(slices.Concat(account.Answer, account.Digest, account.Closing))
+	return p
+}
+
+func (p *page) add(text wording.Text) {
+	for _, block := range text {
 		if block.Apart {
 			p.linef("")
 		}
@@ -31,6 +36,6 @@ func accountPage(account wording.Account) *page {
 			}
 			p.linef("  %s", strings.Join(cells, "\t"))
 		}
+		p.add(block.Within)
 	}
-	return p
 }

@@ -21,7 +21,7 @@ import (
 // One width suits two charts side by side, and one alone on a telephone.
 const (
 	width      = 440
-	height     = 280
+	height     = 260
 	rowHeight  = 26
 	axisHeight = 52
 )
@@ -53,7 +53,7 @@ func (c *Chart) Empty() bool {
 	return !slices.ContainsFunc(c.Marks, func(mark Mark) bool { return mark.Shape != Guide && len(c.held(mark)) > 0 })
 }
 
-// held returns a mark's points, less each unit that has one off the axes.
+// held returns the places of a mark's points, less each unit that has one off the axes.
 func (c *Chart) held(mark Mark) (points plotter.XYs) {
 	off := func(p Point) bool {
 		return mark.Shape != Guide && (!c.X.holds(p.X) || !c.Y.holds(p.Y))
@@ -61,7 +61,7 @@ func (c *Chart) held(mark Mark) (points plotter.XYs) {
 	for unit := range slices.Chunk(mark.Points, mark.Shape.unit()) {
 		if !slices.ContainsFunc(unit, off) {
 			for _, p := range unit {
-				points = append(points, plotter.XY(p))
+				points = append(points, plotter.XY{X: c.X.place(p.X), Y: c.Y.place(p.Y)})
 			}
 		}
 	}
@@ -85,8 +85,8 @@ func (c *Chart) SVG() (template.HTML, error) {
 			p.Add(&drawing{mark, points})
 		}
 	}
-	c.X.fit(&p.X, xs, 7)
-	c.Y.fit(&p.Y, ys, 7)
+	c.X.fit(&p.X, xs)
+	c.Y.fit(&p.Y, ys)
 	tall := vg.Length(height)
 	if c.Y.Rows {
 		if tall = rowHeight; c.Y.Roomy {
@@ -106,7 +106,7 @@ func (c *Chart) SVG() (template.HTML, error) {
 }
 
 var (
-	gridColour = color.Gray{Y: 0xE8}
+	gridColour = color.Gray{Y: 0xE0}
 	lineColour = color.Gray{Y: 0xB0}
 	textColour = color.Gray{Y: 0x40}
 	labelFont  = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
