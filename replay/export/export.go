@@ -57,6 +57,10 @@ func WriteTable(w io.Writer, name string, format table.Format, sources []Source)
 	columns := d.columns(experiments)
 	header, cells := make([]table.Column, len(columns)), make([]table.Cell, len(columns))
 	for i, c := range columns {
+		// DuckDB would take one run's whole values for integers, and round the next run's.
+		if c.kind == table.Amount && len(sources) > 1 {
+			c.kind = table.Real
+		}
 		header[i] = table.Column{Name: c.name, Type: c.kind}
 	}
 	out := format(w, header)

@@ -54,7 +54,7 @@ func asCSV(t *testing.T, name string, runs []Source) string {
 	if err := WriteTable(&out, name, table.Formats["csv"], runs); err != nil {
 		t.Fatal(err)
 	}
-	return strings.ReplaceAll(out.String(), "1970-01-01T00:00:00.000000Z", "T")
+	return strings.ReplaceAll(out.String(), `"1970-01-01T00:00:00.000000Z"`, "T")
 }
 
 func TestEachTableOfAScriptedRun(t *testing.T) {
@@ -73,8 +73,8 @@ func TestEachTableOfAScriptedRun(t *testing.T) {
 1-abcdef,13,tree,4,2,2,13,kappa,0.0,0.0,0.0,T
 `,
 		"readings": `run,seq,trial,phase,param.name,warmup,source,name,value,divisor_name,divisor,n
-1-abcdef,9,0,learn,a b/c-8,false,perf,misses,0,instructions,100,-5
-1-abcdef,9,0,learn,a b/c-8,false,perf,stalls,,instructions,100,-5
+1-abcdef,9,0,learn,a b/c-8,false,perf,misses,0.0,instructions,100.0,-5
+1-abcdef,9,0,learn,a b/c-8,false,perf,stalls,,instructions,100.0,-5
 `,
 		"runs": `run,job,strategy,seed,objective,unit,goal,host_kind,sources,trials,samples,spent_s,outcome,best_trial,speedup,speedup_low,speedup_high,started_at
 1-abcdef,learn,,0,wall,s,minimize,,,1,2,13,,,,,,T

@@ -100,7 +100,7 @@ func trialColumns(variables []*variable, own []column) []column {
 	for _, v := range variables {
 		c := column{v.name, v.kind, v.cell}
 		// The prefix itself is taken too, so that a reader can always strip one.
-		if strings.HasPrefix(c.name, oracle.ParamPrefix) || slices.ContainsFunc(fixed, func(f column) bool { return strings.EqualFold(f.name, c.name) }) {
+		if strings.HasPrefix(strings.ToLower(c.name), oracle.ParamPrefix) || slices.ContainsFunc(fixed, func(f column) bool { return strings.EqualFold(f.name, c.name) }) {
 			c.name = oracle.ParamPrefix + c.name
 		}
 		if v.isParam {
@@ -120,9 +120,13 @@ func twinsCell(variables []*variable, r *row) table.Cell {
 	}
 	var twins []oracle.Twin
 	for _, trial := range r.twins[r.trial.ID] {
-		twin := oracle.Twin{Trial: trial.ID, BuildSeconds: trial.BuildSeconds(), Params: map[string]string{}}
+		twin := oracle.Twin{Trial: trial.ID, BuildSeconds: trial.BuildSeconds(), Params: map[string]any{}}
 		for _, v := range variables {
-			if v.locate(r.run); v.param != nil && !v.isInput && trial.Config[v.at] != r.trial.Config[v.at] {
+			switch v.locate(r.run); {
+			case v.param == nil || v.isInput || trial.Config[v.at] == r.trial.Config[v.at]:
+			case isNumber(v.kind):
+				twin.Params[v.name] = trial.Config[v.at]
+			default:
 				twin.Params[v.name] = v.of(trial.Config).Spell(v.kind)
 			}
 		}

@@ -125,9 +125,9 @@ func readingColumns(experiments []*events.Experiment) []column {
 		warmupColumn,
 		{"source", table.Text, func(r *row) table.Cell { return table.OfText(r.sample.Reading.Source) }},
 		{"name", table.Text, func(r *row) table.Cell { return table.OfText(r.count.Name) }},
-		{"value", table.Amount, func(r *row) table.Cell { return countCell(r.count) }},
+		{"value", table.Real, func(r *row) table.Cell { return countCell(r.count) }},
 		{"divisor_name", table.Text, func(r *row) table.Cell { return table.OfText(r.sample.Reading.Divisor.Name).OrNull() }},
-		{"divisor", table.Amount, func(r *row) table.Cell { return countCell(r.sample.Reading.Divisor) }},
+		{"divisor", table.Real, func(r *row) table.Cell { return countCell(r.sample.Reading.Divisor) }},
 	})
 }
 

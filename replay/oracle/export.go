@@ -24,6 +24,7 @@ func isExport(names []string) bool {
 // An export is a CSV file with a row for each sample.
 type export struct {
 	*sheet
+	ignored                                               []string
 	pool                                                  *pool
 	params                                                []int
 	input, status, value, unit, warmup, goal, wall, build int
@@ -88,7 +89,7 @@ func (e *export) interpret(d *domain) (Param, []float64, error) {
 }
 
 func newExport(s *sheet, columns Columns) (*export, error) {
-	e := &export{sheet: s}
+	e := &export{sheet: s, ignored: columns.Ignore}
 	// Search from the right, since a parameter may be called "value" or "input" too.
 	at := len(s.names)
 	for _, want := range []struct {
@@ -109,7 +110,11 @@ func newExport(s *sheet, columns Columns) (*export, error) {
 	var names []string
 	for i := firstParam; i < e.input; i++ {
 		if s.names[i] != "" && !matches(s.names[i], columns.Ignore...) {
-			e.params, names = append(e.params, i), append(names, strings.TrimPrefix(table.Unguard(s.names[i]), ParamPrefix))
+			name := table.Unguard(s.names[i])
+			if strings.HasPrefix(strings.ToLower(name), ParamPrefix) {
+				name = name[len(ParamPrefix):]
+			}
+			e.params, names = append(e.params, i), append(names, name)
 		}
 	}
 	var err error

@@ -18,8 +18,8 @@ import (
 type Twin struct {
 	Trial        int     `json:"trial"`
 	BuildSeconds float64 `json:"build_s"`
-	// Params spells those in which it differs.
-	Params map[string]string `json:"params"`
+	// Params holds those in which it differs: a number, or else its spelling.
+	Params map[string]any `json:"params"`
 }
 
 // A trialExport is an export that says what its run made of each trial, so that
@@ -33,12 +33,12 @@ type trialExport struct {
 	inputs int
 	trials map[string]*exportedTrial
 	passes map[string]*Pass
-	// respelt holds the numbers that may have lost their point to a spreadsheet,
-	// which leaves those of twins as they are.
-	respelt map[respelling]string
+	// spellings holds those of the parameters' numbers. A spreadsheet changes
+	// them, but not within the twins.
+	spellings map[paramValue]string
 }
 
-type respelling struct {
+type paramValue struct {
 	param int
 	value float64
 }
@@ -52,7 +52,7 @@ type exportedTrial struct {
 
 // byTrial returns nil for an export that lacks the columns, as the first release's do.
 func (e *export) byTrial() *trialExport {
-	t := &trialExport{export: e, trials: map[string]*exportedTrial{}, passes: map[string]*Pass{}, respelt: map[respelling]string{}}
+	t := &trialExport{export: e, trials: map[string]*exportedTrial{}, passes: map[string]*Pass{}, spellings: map[paramValue]string{}}
 	for name, index := range map[string]*int{"objective": &t.objective, "round_id": &t.round, "pass_id": &t.pass, "trial_status": &t.trialStatus, "twin_trials": &t.twins} {
 		at := slices.IndexFunc(e.names[e.build:], func(found string) bool { return isNamed(found, name) })
 		if *index = e.build + at; at < 0 {
@@ -72,7 +72,12 @@ func (t *trialExport) read() error {
 	trials := slices.Collect(maps.Values(t.trials))
 	for _, trial := range t.trials {
 		for _, twin := range trial.twins {
-			trials = append(trials, t.twinOf(trial, twin))
+			same, err := t.twinOf(trial, twin)
+			if err != nil {
+				return err
+			} else if !slices.Equal(same.config, trial.config) { // as they are if the parameter is ignored
+				trials = append(trials, same)
+			}
 		}
 	}
 	slices.SortFunc(trials, func(a, b *exportedTrial) int { return cmp.Or(a.run-b.run, a.id-b.id, a.line-b.line) })
@@ -151,35 +156,46 @@ func (t *trialExport) add(r row) error {
 }
 
 func (t *trialExport) trialOf(r row) (*exportedTrial, error) {
-	id, err := strconv.Atoi(r.cells[trialColumn])
-	if err != nil {
-		return nil, fmt.Errorf("%v is not a whole number", t.cell(r, trialColumn))
+	id, isNumber := parseTypedNumber(r.cells[trialColumn])
+	if !isNumber {
+		return nil, fmt.Errorf("%v is not a number", t.cell(r, trialColumn))
 	}
 	config := t.config(r)
 	key := r.cells[runColumn] + "\x00" + strings.Join(config, "\x00")
 	if t.trials[key] == nil {
-		t.trials[key] = &exportedTrial{run: slices.Index(t.runs, r.cells[runColumn]), id: id, line: r.line, config: config}
+		t.trials[key] = &exportedTrial{run: slices.Index(t.runs, r.cells[runColumn]), id: int(id), line: r.line, config: config}
 		for i, text := range config {
-			if x, isNumber := parseTypedNumber(text); isNumber && !strings.Contains(text, ".") {
-				t.respelt[respelling{i, x}] = text
+			if x, isNumber := parseTypedNumber(text); isNumber {
+				t.spellings[paramValue{i, x}] = text
 			}
 		}
 	}
 	return t.trials[key], nil
 }
 
-func (t *trialExport) twinOf(trial *exportedTrial, twin Twin) *exportedTrial {
+func (t *trialExport) twinOf(trial *exportedTrial, twin Twin) (*exportedTrial, error) {
 	same := *trial
 	same.id, same.buildSeconds, same.config = twin.Trial, twin.BuildSeconds, slices.Clone(trial.config)
-	for i, d := range t.pool.domains {
-		if text, differs := twin.Params[d.name]; differs {
-			if x, isNumber := parseNumber(text); isNumber && strings.Contains(text, ".") {
-				text = cmp.Or(t.respelt[respelling{i, x}], text)
-			}
-			same.config[i] = text
+	for name, value := range twin.Params {
+		i := slices.IndexFunc(t.pool.domains, func(d *domain) bool { return d.name == name })
+		if i < 0 {
+			i = slices.IndexFunc(t.pool.domains, func(d *domain) bool { return strings.EqualFold(d.name, name) })
+		}
+		switch x, isNumber := value.(float64); {
+		case i < 0 && matches(name, t.ignored...):
+		case i < 0:
+			return nil, fmt.Errorf("line %d: twin_trials names the parameter %.60q, which has no column; restore that, or leave it out with --ignore-column", trial.line, name)
+		case !isNumber:
+			same.config[i] = fmt.Sprint(value)
+		case t.spellings[paramValue{i, x}] != "":
+			same.config[i] = t.spellings[paramValue{i, x}]
+		case t.marks.comma.first != nil:
+			same.config[i] = strings.Replace(strconv.FormatFloat(x, 'f', -1, 64), ".", ",", 1)
+		default:
+			same.config[i] = strconv.FormatFloat(x, 'f', -1, 64)
 		}
 	}
-	return &same
+	return &same, nil
 }
 
 // checkParams refuses a number that only some runs have, which would pass for text.

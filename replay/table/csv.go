@@ -28,9 +28,13 @@ func newCSV(w io.Writer, columns []Column) Writer {
 
 func (c *csvWriter) Write(row []Cell) error {
 	for i, cell := range row {
-		if t := c.columns[i].Type; t == Text {
+		switch t := c.columns[i].Type; t {
+		case Text:
 			c.line = append(appendCSVText(c.line, cell.text), ',')
-		} else {
+		case Time:
+			// DuckDB guesses from the first rows whether a file has quotes at all.
+			c.line = append(cell.spell(append(c.line, '"'), t), '"', ',')
+		default:
 			c.line = append(cell.spell(c.line, t), ',')
 		}
 	}

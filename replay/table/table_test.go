@@ -33,7 +33,7 @@ func TestEachTypeHasOneSpelling(t *testing.T) {
 		{OfText(""), OfBool(false), OfInt(0).OrNull(), OfReal(math.Inf(1)), OfReal(1e-7), {}},
 	}
 	for format, want := range map[string]string{
-		"csv": "t,b,i,r,a,at\n\"'-O3;=1\",true,-3,2.0,2,2001-09-09T01:46:40.000001Z\n,false,,,0.0000001,\n",
+		"csv": "t,b,i,r,a,at\n\"'-O3;=1\",true,-3,2.0,2,\"2001-09-09T01:46:40.000001Z\"\n,false,,,0.0000001,\"\"\n",
 		"jsonl": `{"t":"-O3;=1","b":true,"i":-3,"r":2.0,"a":2.0,"at":"2001-09-09T01:46:40.000001Z"}` + "\n" +
 			`{"t":"","b":false,"i":null,"r":null,"a":1e-07,"at":null}` + "\n",
 	} {

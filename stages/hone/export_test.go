@@ -220,6 +220,9 @@ func TestOtherToolsReadExports(t *testing.T) {
 			}
 		}
 		f.exportHere(exitDone, f.dir, learned.dir, "-o", note("both.csv"))
+		if !strings.Contains(f.note("both.csv"), ",ok,4.0,") {
+			t.Error("a whole value beside another run's lacks its point")
+		}
 		f.wantText(&f.expect(exitBadInput, "compare", note("both.csv")).stderr, "an oracle has one goal")
 	})
 }
