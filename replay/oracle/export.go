@@ -10,7 +10,7 @@ import (
 )
 
 // ParamPrefix sets apart a parameter that is named like another column of an export.
-const ParamPrefix = "param."
+const ParamPrefix = paramPrefix
 
 // The columns that an export starts with.
 const runColumn, trialColumn, firstParam = 0, 2, 4
