@@ -98,7 +98,7 @@ func (c *Compiler) run(ctx context.Context, assignments []string, timeout float6
 		return outcome{}, err
 	}
 	defer release()
-	if err := errors.Join(place.launcher.Start(), place.folder.Reset(c.sources)); err != nil {
+	if err := errors.Join(place.launcher.Start(), place.folder.Use(c.sources)); err != nil {
 		return outcome{}, err
 	}
 	dir := place.folder.Dir

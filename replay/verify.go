@@ -5,6 +5,7 @@ package replay
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"hone/events"
@@ -26,7 +27,11 @@ func Verify(source Source) (Verification, error) {
 	var ledger events.Ledger
 	var checked Verification
 	drivers := stages.Drivers()
+	var difference error
 	err := source(func(e events.Event) error {
+		if difference != nil {
+			return nil // the rest is read to tell whether the log is damaged
+		}
 		if err := ledger.Fold(e); err != nil {
 			return err
 		}
@@ -38,12 +43,15 @@ func Verify(source Source) (Verification, error) {
 			}
 			checked.Decisions++
 			if err := verifyDecision(driver, log, e); err != nil {
-				return fmt.Errorf("event %d (%s of the %s) does not replay: %w%s", e.Seq, e.Body.Kind(), e.Stage(), err, likelyCause(&ledger))
+				difference = fmt.Errorf("event %d (%s of the %s) does not replay: %w\n%s", e.Seq, e.Body.Kind(), e.Stage(), err, cause(&ledger))
 			}
 		}
 		return nil
 	})
-	return checked, err
+	if difference != nil && err == nil {
+		return checked, fmt.Errorf("%w\nThis is not damage: all of the log passes its checks", difference)
+	}
+	return checked, errors.Join(difference, err)
 }
 
 func verifyDecision(driver *stages.Driver, log []events.Event, logged events.Event) error {
@@ -75,14 +83,14 @@ func abridge(e events.Event) string {
 	return fmt.Sprintf("step %d, %s %.400s", e.Step, e.Body.Kind(), body)
 }
 
-func likelyCause(ledger *events.Ledger) string {
+func cause(ledger *events.Ledger) string {
 	if ledger.Logic != stages.Logic {
-		return fmt.Sprintf("\nThe run used version %d of the deciding stages and this hone has version %d, so this need not be damage.", ledger.Logic, stages.Logic)
+		return fmt.Sprintf("The strategies have changed: the run used version %d of the deciding stages and this hone has version %d. `hone --version` shows which a release has.", ledger.Logic, stages.Logic)
 	}
 	for _, platform := range append([]string{ledger.Session.Platform}, ledger.Session.Capacity.Platforms...) {
 		if platform != stages.Platform() {
-			return fmt.Sprintf("\nThe run was on %q and this is %q. Floating point differs between platforms, so this need not be damage.", platform, stages.Platform())
+			return fmt.Sprintf("Floating point differs between platforms: the run was on %q and this is %q.", platform, stages.Platform())
 		}
 	}
-	return ""
+	return "The run had this version of the strategies and this platform, so its events were rewritten or hone is at fault."
 }

@@ -56,6 +56,18 @@ type Mark struct {
 	Bytes  int64
 }
 
+// A Fault ends a reading. The file up to its mark is a sound, unfinished archive.
+type Fault struct {
+	Mark
+	Err error
+}
+
+func (f Fault) Error() string {
+	return fmt.Sprintf("after event %d, at byte %d: %v", f.Events, f.Bytes, f.Err)
+}
+
+func (f Fault) Unwrap() error { return f.Err }
+
 // A position is the end of the sound part of a file.
 type position struct {
 	Mark
@@ -105,7 +117,7 @@ func scanFrom(r io.Reader, from Mark, deliver func(seq uint64, data []byte) erro
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			err = ErrUnsealed
 		}
-		return at, fmt.Errorf("after event %d, at byte %d: %w", at.Events, at.Bytes, err)
+		return at, Fault{at.Mark, err}
 	}
 	var frame []byte
 	var err error

@@ -20,6 +20,8 @@ type Copy struct {
 	laid  map[string]laidFile
 	// sourceTime is the modification time of every source file.
 	sourceTime time.Time
+	// unused is set from a Reset until the next Use.
+	unused bool
 }
 
 // A laidFile is a file as Reset left it.
@@ -34,9 +36,20 @@ func NewCopy(store Store, dir string) *Copy {
 	return &Copy{Dir: dir, store: store, laid: map[string]laidFile{}, sourceTime: time.Now().Add(-time.Minute)}
 }
 
+// Use readies the folder for a command. It is for a caller that has one tree and
+// resets after each command, and spares it a second look at every file.
+func (c *Copy) Use(tree Tree) (err error) {
+	if !c.unused {
+		err = c.Reset(tree)
+	}
+	c.unused = false
+	return err
+}
+
 // Reset makes the folder hold exactly the given trees; where they share a
 // path, the later one wins. It rewrites only what has changed.
-func (c *Copy) Reset(trees ...Tree) error {
+func (c *Copy) Reset(trees ...Tree) (err error) {
+	defer func() { c.unused = err == nil }()
 	wanted := map[string]*Entry{}
 	var order []string
 	for _, tree := range trees {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -72,5 +73,18 @@ func TestADamagedFileIsNeverUsed(t *testing.T) {
 	sh(t, "/", "echo b > '"+store.Path(tree[0].Hash)+"'")
 	if err := NewCopy(store, t.TempDir()).Reset(tree); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestALossShowsAmongManyTreesOnceItIsMet(t *testing.T) {
+	store, tree := capture(t, "echo a > a")
+	hash, err := store.PutTree(tree)
+	many := slices.Repeat([]string{hash}, 2000)
+	if err != nil || !store.HasTrees(many) || store.HasTrees(append(many, "absent")) {
+		t.Fatalf("trees are misjudged: %v", err)
+	}
+	sh(t, "/", "rm '"+store.Path(tree[0].Hash)+"'")
+	if store.HasTrees(many[:1]) || NewCopy(store, t.TempDir()).Reset(tree) == nil || store.HasTrees(many) {
+		t.Error("the loss went unnoticed")
 	}
 }

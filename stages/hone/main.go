@@ -14,6 +14,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"hone/events/archive"
 	"hone/events/honefile"
 	"hone/stages/project"
 )
@@ -45,22 +46,30 @@ func (e badInput) Unwrap() error { return e.error }
 
 func badUsage(format string, args ...any) error { return badInput{fmt.Errorf(format, args...)} }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: stderr}
-	understood := false
+// root returns the tree of all commands.
+func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "hone",
 		Short:         "Find the fastest way to build and run a program",
+		Version:       describeVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-			understood = err == nil
-			return err
-		},
 	}
+	root.SetVersionTemplate("hone {{.Version}}\n")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log every event and the server's messages")
 	root.AddCommand(a.commands()...)
+	addCompletions(root)
+	return root
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr}
+	root, understood := a.root(), false
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
+		understood = err == nil
+		return err
+	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -76,6 +85,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitBadInput
 	}
 	a.sayf("hone: %v", err)
+	if fault := (archive.Fault{}); errors.As(err, &fault) && fault.Events > 0 {
+		a.sayf("To keep the sound part as an unfinished run: head -c %d FILE > NAME.partial", fault.Bytes)
+	}
 	if errors.As(err, &badInput{}) || errors.As(err, new(*honefile.Error)) || errors.Is(err, project.ErrNoRun) {
 		return exitBadInput
 	}

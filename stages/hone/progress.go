@@ -18,7 +18,7 @@ import (
 type progress struct {
 	replay.Summary
 	app *app
-	// terminal is nil when stderr is not one.
+	// terminal is nil when stderr is not one, or is to get no escape sequences.
 	terminal *os.File
 	began    time.Time
 	drawn    time.Time
@@ -29,7 +29,8 @@ type progress struct {
 
 func newProgress(a *app) *progress {
 	p := &progress{app: a, began: time.Now()}
-	if file, isFile := a.stderr.(*os.File); isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && !a.verbose {
+	plain := a.verbose || os.Getenv("TERM") == "dumb" || os.Getenv("NO_COLOR") != ""
+	if file, isFile := a.stderr.(*os.File); isFile && term.IsTerminal(int(file.Fd())) && !plain {
 		p.terminal = file
 	}
 	return p

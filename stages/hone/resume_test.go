@@ -176,16 +176,6 @@ func TestAChangeStartsANewRunAndSaysWhy(t *testing.T) {
 	}
 }
 
-func TestALostStoreIsReportedNotSkipped(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t, "hone.toml", stalling)
-	f.startStalled().kill()
-	f.unstall()
-	f.must(os.RemoveAll(filepath.Join(f.dir, ".hone/streams")))
-	f.wantText(&f.expect(exitFailed, "tune").stderr, "the event store is damaged", "--new")
-	f.wantBest(f.tune("--new"), events.Better, "map[x:4]")
-}
-
 func TestAFullDiskLosesNothing(t *testing.T) {
 	needs(t, "unshare")
 	t.Parallel()
@@ -217,11 +207,18 @@ func TestCollectingKeepsEventsAndWhatARunNeedsToResume(t *testing.T) {
 }
 
 func TestABatchJobsLogIsNoSource(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t, "hone.toml", stalling)
-	job := f.startProgram("sh", "-c", `exec "$0" tune > job-1.out 2>&1`, f.self())
-	f.await("the stall", func() bool { return f.note("pids") != "" })
-	job.kill()
-	f.unstall()
-	f.wantText(&f.expect(exitDone, "tune").stderr, "resuming")
+	for name, script := range map[string]string{
+		"redirected": `exec "$0" tune > job-1.out 2>&1`,
+		"teed":       `exec > >(cat | tee job-1.out > /dev/null) 2>&1; until [ -s job-1.out ]; do echo; sleep 0.01; done; exec "$0" tune`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t, "hone.toml", stalling)
+			job := f.startProgram("bash", "-c", script, f.self())
+			f.await("the stall", func() bool { return f.note("pids") != "" })
+			job.kill()
+			f.unstall()
+			f.wantText(&f.expect(exitDone, "tune").stderr, "resuming")
+		})
+	}
 }

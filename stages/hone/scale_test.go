@@ -9,18 +9,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"go.uber.org/zap"
-
 	"hone/events"
 	"hone/events/archive"
-	"hone/events/jetlog"
 	"hone/replay"
 	"hone/runner/workspace"
 	"hone/stages/project"
@@ -86,31 +81,120 @@ func longRun(b *testing.B, samples int, args ...string) *fixture {
 	f.must(err)
 	file, err := archive.Continue(run.Path)
 	f.must(err)
-	var log []events.Event
 	var simulation replay.Simulation
-	f.must(simulation.Run(bodies[*events.Started](opening)[0], bodies[*events.Session](opening)[0], stockedWorld{f, site.Store, rand.New(rand.NewPCG(1, 2))}, func(e events.Event) bool {
-		e.Time, log = opening[0].Time, append(log, e)
+	world := stockedWorld{f, site.Store, rand.New(rand.NewPCG(1, 2))}
+	f.must(simulation.Run(bodies[*events.Started](opening)[0], bodies[*events.Session](opening)[0], world, func(e events.Event) bool {
+		e.Time = opening[0].Time
 		f.must(file.Add(e))
 		return simulation.Ledger.Samples < samples
 	}))
-	server, err := jetlog.Embed(p.State("streams", run.ID), nil, zap.NewNop())
-	f.must(errors.Join(err, file.Close()))
-	defer server.Close()
-	stream, err := server.Client.CreateLog(b.Context(), run.ID)
-	f.must(err)
-	began := time.Now()
-	f.must(stream.Restore(b.Context(), run.Read))
-	b.Log(len(log), "events", len(simulation.Ledger.Trials), "trials", time.Since(began))
+	f.must(file.Close())
+	f.reachProgram(args...).kill() // which rebuilds its store
 	return f
 }
 
-func TestStock(t *testing.T) {
-	_ = slices.Contains[[]int]
-	_, _, _ = strconv.Itoa, syscall.Kill, filepath.Abs
+// cost reports the processor time and the memory of a command that has ended.
+func cost(b *testing.B, c *call) {
+	b.ReportMetric((c.ProcessState.UserTime() + c.ProcessState.SystemTime()).Seconds(), "cpu-s")
+	b.ReportMetric(float64(c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1000, "MB-resident")
 }
 
-func BenchmarkStock(b *testing.B) {
-	n, _ := strconv.Atoi(os.Getenv("N"))
-	f := longRun(b, n, strings.Fields(os.Getenv("ARGS"))...)
-	b.Log(os.Rename(f.dir, os.Getenv("TO")), os.WriteFile(os.Getenv("TO")+".notes", []byte(f.notes), 0o644))
+// timeCommand runs a command in f's project as a benchmark of its own.
+func (f *fixture) timeCommand(b *testing.B, args ...string) {
+	b.Run(args[0], func(b *testing.B) {
+		for b.Loop() {
+			cost(b, f.expect(exitDone, args...))
+		}
+	})
+}
+
+func BenchmarkStartUp(b *testing.B) {
+	f := newFixture(b)
+	f.timeCommand(b, "--help")
+	b.Run("init", func(b *testing.B) {
+		for b.Loop() {
+			f.expect(exitDone, "init", "--example", "matmul", b.TempDir())
+		}
+	})
+}
+
+// BenchmarkLongRun takes five samples in six on a new configuration with a build
+// of its own, which is nearly the most that a sample can cost.
+func BenchmarkLongRun(b *testing.B) {
+	for _, samples := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint("samples=", samples), func(b *testing.B) {
+			f := longRun(b, samples, "tune", "--strategy", "random")
+			b.Run("resume", func(b *testing.B) {
+				for b.Loop() {
+					c := f.reachProgram("tune")
+					c.kill()
+					f.wantText(&c.stderr, "resuming")
+					cost(b, c)
+				}
+			})
+			f.timeCommand(b, "runs")
+			f.timeCommand(b, "replay")
+			f.timeCommand(b, "gc")
+		})
+	}
+}
+
+func BenchmarkThousandRuns(b *testing.B) {
+	f := newFixture(b, "hone.toml", trivial)
+	first, err := os.ReadFile(filepath.Join(f.dir, ".hone/runs", f.tune("--evaluations", "100").Run+".hone"))
+	f.must(err)
+	for number := 2; number <= 1000; number++ {
+		f.write(fmt.Sprintf(".hone/runs/%d-abcdef.hone", number), string(first))
+	}
+	f.expect(exitDone, "runs") // a run that hone made is counted already
+	f.timeCommand(b, "runs")
+	f.timeCommand(b, "gc")
+}
+
+// timeTuning reports on a whole run, and on each of its samples.
+func timeTuning(b *testing.B, f *fixture, args ...string) {
+	for b.Loop() {
+		began := time.Now()
+		c := f.expect(exitDone, append(args, "--json", "--seed", "1")...)
+		b.ReportMetric(time.Since(began).Seconds()*1000/float64(f.result(c).Samples), "ms/sample")
+		cost(b, c)
+	}
+}
+
+func BenchmarkRecord(b *testing.B) {
+	timeTuning(b, newFixture(b, "hone.toml", trivial), "record", "--evaluations", "200")
+}
+
+func BenchmarkManyParameters(b *testing.B) {
+	for _, count := range []int{50, 500} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			var params strings.Builder
+			for i := range count {
+				fmt.Fprintf(&params, "params.p%d = { min = 1, max = %d }\n", i, 3+i%3*15)
+			}
+			timeTuning(b, newFixture(b, "hone.toml", "budget = '1h'\n"+printing("echo ok; echo time $((1000 + 9 * p1 - 9 * p7))", params.String())), "tune", "--evaluations", "200")
+		})
+	}
+}
+
+func BenchmarkSourceTree(b *testing.B) {
+	for _, megabytes := range []int{20, 200} {
+		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
+			f := newFixture(b, "hone.toml", trivial)
+			for i := range 100 * megabytes {
+				f.write(fmt.Sprintf("src/%d/%d.c", i/100, i), fmt.Sprintf("%10000d", i))
+			}
+			timeTuning(b, f, "tune", "--evaluations", "20")
+		})
+	}
+}
+
+// BenchmarkLargeOutput has a line at the end that varies, so that all is compared.
+func BenchmarkLargeOutput(b *testing.B) {
+	for _, megabytes := range []int{100, 1000} {
+		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
+			script := fmt.Sprintf("for i in $(seq %d); do cat lines; done; echo process $$; echo time $x", megabytes/10)
+			timeTuning(b, newFixture(b, "lines", strings.Repeat("12 0.370000 1.25e-3\n", 500_000), "hone.toml", "budget = '1h'\n"+printing(script, "params.x = [1, 2]")), "tune")
+		})
+	}
 }

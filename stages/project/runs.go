@@ -66,22 +66,11 @@ func (r Run) readFrom(from archive.Mark, deliver func(events.Event) error) (arch
 		}
 	}
 	end, err := archive.ReadFrom(file, from, deliver)
-	switch unsealed := errors.Is(err, archive.ErrUnsealed); {
-	case err == nil || unsealed && !r.Sealed():
+	if err == nil || !r.Sealed() && errors.Is(err, archive.ErrUnsealed) {
 		return end, nil
-	case end.Events > 0 && (unsealed || errors.Is(err, archive.ErrDamaged)):
-		err = Salvageable{err, end}
 	}
 	return end, fmt.Errorf("%s: %w", r.Path, err)
 }
-
-// Salvageable is the fault of a file whose events up to End are sound.
-type Salvageable struct {
-	error
-	End archive.Mark
-}
-
-func (s Salvageable) Unwrap() error { return s.error }
 
 // Started returns the run's first event, or nil if that cannot be read.
 func (r Run) Started() (started *events.Started) {
