@@ -67,7 +67,7 @@ func describeSchema(t *testing.T) *schema {
 	return s
 }
 
-func (s *schema) printf(format string, args ...any) { s.page.WriteString(fmt.Sprintf(format, args...)) }
+func (s *schema) printf(format string, args ...any) { fmt.Fprintf(&s.page, format, args...) }
 
 func (s *schema) readComments(file *ast.File) {
 	prefix := file.Name.Name + "."

@@ -1,23 +1,11 @@
 package replay
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"hone/events/space"
 )
-
-// paramColumns prefixes a name that a fixed column has too.
-func paramColumns(params []space.Param, reserved []string) []string {
-	names := make([]string, len(params))
-	for i := range params {
-		if names[i] = params[i].Name; slices.Contains(reserved, strings.ToLower(names[i])) {
-			names[i] = "param." + names[i]
-		}
-	}
-	return names
-}
 
 func paramCells(params []space.Param, config space.Config) []string {
 	cells := make([]string, len(params))
@@ -40,12 +28,4 @@ func textCell(text string) string {
 		return "'" + text
 	}
 	return text
-}
-
-// numberCell leaves what was not measured empty.
-func numberCell(x float64) string {
-	if x == 0 {
-		return ""
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
 }

@@ -85,11 +85,11 @@ func (b *benchmarks) add(r *row) error {
 		b.names[r.trial.ID] = "BenchmarkRun" + subName(r.Experiment.Space.Params, r.trial.Config)
 	}
 	start := len(b.line)
-	line := append(append(append(b.line, b.names[r.trial.ID]...), b.inputs[r.sample.Input]...), " 1"...)
+	b.line = append(append(append(b.line, b.names[r.trial.ID]...), b.inputs[r.sample.Input]...), " 1"...)
 	for k, unit := range b.units {
-		line = append(append(strconv.AppendFloat(append(line, ' '), r.sample.ValueOf(k), 'g', -1, 64), ' '), unit...)
+		b.line = append(append(strconv.AppendFloat(append(b.line, ' '), r.sample.ValueOf(k), 'g', -1, 64), ' '), unit...)
 	}
-	b.line = append(line, '\n')
+	b.line = append(b.line, '\n')
 	// benchstat takes what it meets first for the base, and rounds are shuffled.
 	if r.phase == events.PhaseConfirm && !b.based {
 		if r.trial.ID != 0 {

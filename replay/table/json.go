@@ -45,8 +45,9 @@ func (j *jsonWriter) Write(row []Cell) error {
 			line = cell.spell(line, t)
 		}
 	}
-	j.line = append(line, "}\n"...)
-	_, err := j.out.Write(j.line)
+	line = append(line, "}\n"...)
+	_, err := j.out.Write(line)
+	j.line = line
 	return err
 }
 

@@ -18,7 +18,7 @@ const (
 )
 
 type parquetWriter struct {
-	out     *parquet.Writer
+	out     *parquet.GenericWriter[any]
 	columns []Column
 	// batch holds the waiting values by column, and texts their bytes.
 	batch [][]parquet.Value
@@ -42,7 +42,7 @@ func newParquet(w io.Writer, columns []Column) Writer {
 		root.Group[column.Name] = node
 		root.fields = append(root.fields, parquet.Group{column.Name: node}.Fields()...)
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("hone", root), parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(bufferBytes))
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("hone", root), parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(bufferBytes))
 	return &parquetWriter{out: out, columns: columns, batch: make([][]parquet.Value, len(columns))}
 }
 

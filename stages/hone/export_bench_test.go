@@ -85,7 +85,7 @@ func BenchmarkExportAMillionSamples(b *testing.B) {
 // BenchmarkTimingsBesideAFollower records a program of a millisecond or two with
 // and without a follower, in turns. It reports the ratio of the median samples.
 func BenchmarkTimingsBesideAFollower(b *testing.B) {
-	f := newFixture(b, "hone.toml", "[run]\ncommand = 'awk \"BEGIN { for (i = 0; i < 50000; i++) sum += i; print sum }\"'\nparams.x = [1]")
+	f := newFixture(b, "hone.toml", "[run]\ncommand = 'awk \"BEGIN { for (i = 0; i < 50000; i++) sum += i; print sum }\"'\nparams.x = [1, 2]")
 	var ratios []float64
 	var cpu, wall float64
 	for b.Loop() {
@@ -95,7 +95,7 @@ func BenchmarkTimingsBesideAFollower(b *testing.B) {
 			if followed {
 				follower = f.start("events", "--next")
 			}
-			f.expect(exitDone, "record", "--new", "--samples", "200")
+			f.expect(exitDone, "record", "--new", "--samples", "100")
 			log := f.log()
 			if followed && follower.status() == exitDone {
 				cpu += (follower.ProcessState.UserTime() + follower.ProcessState.SystemTime()).Seconds()

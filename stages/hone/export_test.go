@@ -59,6 +59,9 @@ func spellOracle(r *replay.Recording) string {
 }
 
 func TestAnExportIsTheSameOracleAsItsRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("exports run on one goroutine")
+	}
 	t.Parallel()
 	for name, test := range map[string]struct {
 		experiment string
@@ -137,7 +140,7 @@ func (f *fixture) exportHere(status int, args ...string) (output string) {
 
 func TestOtherToolsReadExports(t *testing.T) {
 	if testing.Short() {
-		t.Skip("nothing here runs concurrently")
+		t.Skip("exports run on one goroutine")
 	}
 	t.Parallel()
 	f := newFixture(t, "hone.toml", awkward)
