@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -77,7 +78,9 @@ func Load(dir string, options Options) (*File, error) {
 	path := filepath.Join(dir, Name)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &Error{Path: path, Message: "no such file; `hone init` writes one to start from"}
+		return nil, &Error{Path: path, Message: "no such file; " + adviseOnMissing(dir)}
+	} else if errors.Is(err, syscall.ENOTDIR) {
+		return nil, &Error{Path: dir, Message: "not a folder; name the folder that holds " + Name}
 	} else if err != nil {
 		return nil, &Error{Path: path, Message: errors.Unwrap(err).Error()}
 	}
@@ -86,6 +89,17 @@ func Load(dir string, options Options) (*File, error) {
 		return nil, &Error{Path: path, Message: err.Error()}
 	}
 	return Parse(path, text, options)
+}
+
+// adviseOnMissing looks for the file under a name that an editor gave it.
+func adviseOnMissing(dir string) string {
+	entries, _ := os.ReadDir(dir) // the advice holds without them
+	for _, entry := range entries {
+		if name := strings.ToLower(entry.Name()); entry.Name() != Name && (name == Name || name == Name+".txt") {
+			return "rename " + entry.Name() + " to that"
+		}
+	}
+	return "`hone init` writes one to start from"
 }
 
 // Parse reads an experiment from text; path only labels errors.

@@ -76,6 +76,18 @@ func TestFileAsWindowsSavesIt(t *testing.T) {
 	}
 }
 
+func TestMisnamedFile(t *testing.T) {
+	misnamed := filepath.Join(t.TempDir(), "Hone.toml.txt")
+	if err := os.WriteFile(misnamed, []byte(complete), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for dir, want := range map[string]string{filepath.Dir(misnamed): "rename Hone.toml.txt", misnamed: "name the folder that holds hone.toml"} {
+		if _, err := Load(dir, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func nested(opening, middle, closing string, depth int) string {
 	return strings.Repeat(opening, depth) + middle + strings.Repeat(closing, depth)
 }

@@ -72,13 +72,25 @@ func (r *Ranker) Classify(counters, x []float64) int {
 }
 
 // Gain predicts the gain of x.
-func (r *Ranker) Gain(counters, x []float64) (gain float64) {
+func (r *Ranker) Gain(counters, x []float64) float64 {
+	return r.expect(counters, x, r.Shares(r.Select(counters), -1), r.GainsAt(x))
+}
+
+// GainsAt returns the gain of x for each of r.Programs.
+func (r *Ranker) GainsAt(x []float64) []float64 {
+	point, gains := r.Axes.Place(x), make([]float64, len(r.Programs))
+	for p := range gains {
+		gains[p] = r.Programs[p].Gain(r.Axes, point)
+	}
+	return gains
+}
+
+func (r *Ranker) expect(counters, x, shares, gains []float64) (gain float64) {
 	if len(r.Gains.Nodes) > 0 {
 		return r.Gains.Predict(slices.Concat(x, r.Select(counters)))[0]
 	}
-	point := r.Axes.Place(x)
-	for p, share := range r.Shares(r.Select(counters), -1) {
-		gain += share * r.Programs[p].Gain(r.Axes, point)
+	for p, share := range shares {
+		gain += share * gains[p]
 	}
 	return gain
 }
@@ -123,10 +135,8 @@ func (r *Ranker) Rank(counters []float64, n int) []Suggestion {
 	}
 	options := make([]option, len(r.Settings))
 	for i, x := range r.Settings {
-		o := option{Suggestion: Suggestion{slices.Clone(x), r.Gain(counters, x)}}
-		for p := range r.Programs {
-			o.gains = append(o.gains, r.Programs[p].Gain(r.Axes, r.Axes.Place(x)))
-		}
+		o := option{Suggestion: Suggestion{X: slices.Clone(x)}, gains: r.GainsAt(x)}
+		o.Gain = r.expect(counters, x, shares, o.gains)
 		options[i] = o
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.Gain, a.Gain) })
@@ -166,11 +176,9 @@ type Axis struct {
 // NewAxes returns the axes of inputs.
 func NewAxes(inputs []domain.Input) Axes {
 	axes := make(Axes, len(inputs))
-	for i, in := range inputs {
-		if n := len(in.Levels); n > 0 {
-			in.Min, in.Max = in.Levels[0], in.Levels[n-1]
-		}
-		axes[i] = Axis{in.Min, in.Max, in.Log && in.Min > 0, in.Categorical}
+	for i, input := range inputs {
+		a := domain.NewAxis(i, input)
+		axes[i] = Axis{a.Min, a.Max, a.Log && a.Min > 0, a.Categorical}
 	}
 	return axes
 }

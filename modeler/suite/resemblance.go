@@ -33,9 +33,9 @@ func trustResemblance(r heuristic.Ranker) heuristic.Ranker {
 		return r
 	}
 	gains := make([][]float64, len(r.Programs))
-	for p := range gains {
-		for _, x := range r.Settings {
-			gains[p] = append(gains[p], r.Programs[p].Gain(r.Axes, r.Axes.Place(x)))
+	for _, x := range r.Settings {
+		for p, gain := range r.GainsAt(x) {
+			gains[p] = append(gains[p], gain)
 		}
 	}
 	views := []heuristic.Ranker{r}
