@@ -77,11 +77,12 @@ func homeOf(key string) string {
 func Load(dir string, options Options) (*File, error) {
 	path := filepath.Join(dir, Name)
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, &Error{Path: path, Message: "no such file; " + adviseOnMissing(dir)}
-	} else if errors.Is(err, syscall.ENOTDIR) {
+	case errors.Is(err, syscall.ENOTDIR):
 		return nil, &Error{Path: dir, Message: "not a folder; name the folder that holds " + Name}
-	} else if err != nil {
+	case err != nil:
 		return nil, &Error{Path: path, Message: errors.Unwrap(err).Error()}
 	}
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))

@@ -27,9 +27,8 @@ func (f *flagColumn) add(param int, p *space.Param) {
 	f.absent[param] = float64(slices.Index(p.Labels, "")) // or Unknown
 	for value, label := range p.Labels {
 		if words := strings.Fields(label); len(words) > 0 {
-			labels := append(f.starting[words[0]], flagLabel{param, value, words})
-			slices.SortStableFunc(labels, func(a, b flagLabel) int { return len(b.words) - len(a.words) })
-			f.starting[words[0]] = labels
+			f.starting[words[0]] = append(f.starting[words[0]], flagLabel{param, value, words})
+			slices.SortStableFunc(f.starting[words[0]], func(a, b flagLabel) int { return len(b.words) - len(a.words) })
 		}
 	}
 }
