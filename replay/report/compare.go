@@ -18,10 +18,10 @@ func Searches(comparison *replay.Comparison, scores []replay.Score) *Page {
 	spread := wording.Spread(comparison.Seeds)
 	for group := range slices.Chunk(scores, len(comparison.Strategies)) {
 		gaps := &chart.Chart{
-			Title: "Best so far against cost", X: chart.Axis{Label: "seconds of measurement", Log: true}, Y: chart.Axis{Label: "from the optimum", Suffix: "%", Zero: true},
-			Note: "Medians over the seeds, with their " + spread + ". The dashed line is the target.",
+			Title: "Best so far against cost", X: chart.Axis{Label: "seconds of measurement", Log: true}, Y: chart.Axis{Label: "from the optimum", Log: true, Suffix: "%"},
+			Note: "Medians over the seeds, with their " + spread + ". The dashed line is the target, and gaps under 0.1% are drawn at that.",
 		}
-		gaps.Add(chart.Across(100 * comparison.Within))
+		gaps.Add(chart.Across(drawnGap(replay.Figure(100 * comparison.Within))))
 		costs := &chart.Chart{
 			Title: "Cost of reaching the target", X: gaps.X, Y: chart.Rows(nil),
 			Note: "Each speck is a seed that reached it. The dot is the median of all seeds, and the bar its " + spread + "; they are missing where too few got there.",
@@ -30,8 +30,8 @@ func Searches(comparison *replay.Comparison, scores []replay.Score) *Page {
 		for row, s := range group {
 			line, band := chart.Mark{Name: s.Strategy, Shape: chart.Line, Colour: chart.Hue(row)}, chart.Mark{Shape: chart.Band, Colour: chart.Hue(row)}
 			for _, point := range s.Curve {
-				line.Points = append(line.Points, chart.Point{X: point.Cost, Y: float64(point.Gap.Median)})
-				band.Points = append(band.Points, chart.Point{X: point.Cost, Y: float64(point.Gap.Low)}, chart.Point{X: point.Cost, Y: float64(point.Gap.High)})
+				line.Points = append(line.Points, chart.Point{X: point.Cost, Y: drawnGap(point.Gap.Median)})
+				band.Points = append(band.Points, chart.Point{X: point.Cost, Y: drawnGap(point.Gap.Low)}, chart.Point{X: point.Cost, Y: drawnGap(point.Gap.High)})
 			}
 			gaps.Add(band, line)
 			seeds := chart.Mark{Shape: chart.Specks, Colour: chart.Grey}
@@ -45,6 +45,9 @@ func Searches(comparison *replay.Comparison, scores []replay.Score) *Page {
 	}
 	return p
 }
+
+// drawnGap keeps the optimum on a logarithmic axis.
+func drawnGap(percent replay.Figure) float64 { return max(float64(percent), 0.1) }
 
 // Courses returns the page of a comparison of learners. The scores are by oracle,
 // and then by strategy.

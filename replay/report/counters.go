@@ -76,7 +76,9 @@ func (c *counters) section(suite *events.Suite, needed []int, rates bool) Sectio
 			costs.Add(bar([]string{"not used", "used by the model"}[used[name]], []chart.Colour{chart.Grey, chart.Blue}[used[name]], row, 0, p.seconds))
 		}
 	}
-	s.Charts = []*chart.Chart{costs}
+	if slices.ContainsFunc(names, func(name string) bool { return c.byName[name].seconds != c.byName[names[0]].seconds }) {
+		s.Charts = []*chart.Chart{costs}
+	}
 	if s.Text.Tabulate(head, rows); len(names) > shown {
 		s.Text.Say("And %d more.", len(names)-shown)
 	}

@@ -102,16 +102,20 @@ func (f *failures) section(ledger *events.Ledger) Section {
 			rest += len(c.trials)
 			continue
 		}
-		rows = append(rows, []string{strconv.Itoa(len(c.trials)), wording.Status(c.status), clip(c.line, 160), c.common(ledger)})
+		rows = append(rows, []string{strconv.Itoa(i + 1), strconv.Itoa(len(c.trials)), wording.Status(c.status), clip(c.line, 160), c.common(ledger)})
 		if c.detail != "" {
-			examples.Begin("The first of %d (%s): %s", len(c.trials), wording.Status(c.status), clip(ledger.Describe(c.trials[0]), 400))
+			examples.Begin("Cause %d, first with %s:", i+1, clip(ledger.Describe(c.trials[0]), 400))
 			examples.Quote(clip(c.detail, 4000))
 		}
 	}
 	if rest > 0 {
-		rows = append(rows, []string{strconv.Itoa(rest), "", wording.Counted(len(causes)-shownCauses, "rarer cause"), ""})
+		rows = append(rows, []string{"", strconv.Itoa(rest), "", wording.Counted(len(causes)-shownCauses, "rarer cause"), ""})
 	}
-	s.Text.Tabulate([]string{"Count", "Status", "Cause", "All of them have"}, rows)
+	head := []string{"", "Count", "Status", "Cause", ""}
+	if slices.ContainsFunc(rows, func(row []string) bool { return row[4] != "" }) {
+		head[4] = "All of them have"
+	}
+	s.Text.Tabulate(head, rows)
 	s.Text = append(s.Text, examples...)
 	return s
 }

@@ -12,6 +12,9 @@ import (
 	"hone/replay/report/chart"
 )
 
+// fewestRepeats is how many it takes to say anything of noise.
+const fewestRepeats = 5
+
 // hosts follows the noise and the drift of each host.
 type hosts struct {
 	all    []*host
@@ -69,25 +72,25 @@ func percent(logarithm float64) float64 { return 100 * math.Expm1(logarithm) }
 // noise estimates the standard deviation of one sample from the median change
 // between repeats, which neither slow drift nor a spike moves.
 func (h *host) noise() string {
-	const fewest, medianOfDifference = 5, 0.6745 * math.Sqrt2
+	const medianOfDifference = 0.6745 * math.Sqrt2
 	var sizes []float64
 	for _, change := range h.changes.items {
 		sizes = append(sizes, math.Abs(change.Y))
 	}
-	if len(sizes) < fewest {
+	if len(sizes) < fewestRepeats {
 		return "too few repeats"
 	}
-	return fmt.Sprintf("%.2f%%", percent(stats.Median(sizes)/medianOfDifference))
+	return fmt.Sprintf("%.1f%%", percent(stats.Median(sizes)/medianOfDifference))
 }
 
 func (h *hosts) section(ledger *events.Ledger) Section {
-	if simulated(ledger) || !slices.ContainsFunc(h.all, func(host *host) bool { return host.changes.offered > 0 }) {
+	if simulated(ledger) || len(h.all) == 0 || len(h.all) == 1 && h.all[0].changes.offered < fewestRepeats {
 		return Section{}
 	}
 	noise := &chart.Chart{Title: "Noise", X: secondsSpent, Y: chart.Axis{Label: "change from the previous sample", Suffix: "%"}, Note: "Each dot is a repeat of one configuration on one host."}
 	drift := &chart.Chart{
 		Title: "Drift", X: secondsSpent, Y: chart.Axis{Label: "worse than at the start by", Suffix: "%"},
-		Note: "What the search took off each round's samples, against the first host at the start. Pairs need no such correction.",
+		Note: "What the estimates take off each round's samples, against the first host at the start. Strong noise can pass for drift. Pairs need no such correction.",
 	}
 	noise.Add(chart.Across(0))
 	drift.Add(chart.Across(0))

@@ -38,7 +38,7 @@ var curveMeasures = map[events.Subject][2]string{
 // rescore judges a model on all the tests that there are now. Its own score is on
 // the few that there were then, which makes an early one look perfect or hopeless by luck.
 func rescore(lesson *replay.Lesson, model *events.Model) quality.Report {
-	if model.Refitted {
+	if model.Refitted || model == lesson.Model && lesson.Finished != nil {
 		return model.Quality
 	}
 	var losses [][]float64
@@ -69,6 +69,9 @@ func rescore(lesson *replay.Lesson, model *events.Model) quality.Report {
 
 func (m *models) curves(lesson *replay.Lesson) Section {
 	subject, shown := lesson.Experiment.Study.Subject(), thin(m.all, curveModels)
+	if len(shown) < 2 {
+		return Section{}
+	}
 	reports := make([]quality.Report, len(shown))
 	for i, model := range shown {
 		reports[i] = rescore(lesson, model.Model)
@@ -85,9 +88,6 @@ func (m *models) curves(lesson *replay.Lesson) Section {
 				line.Points = append(line.Points, chart.Point{X: x, Y: scale * measure.Value})
 				band.Points = append(band.Points, chart.Point{X: x, Y: scale * measure.Low}, chart.Point{X: x, Y: scale * measure.High})
 			}
-		}
-		if len(line.Points) == 1 {
-			band.Shape = chart.Spans
 		}
 		c.Add(band, line, chart.Mark{Shape: chart.Dots, Colour: chart.Blue, Points: line.Points})
 		if target := lesson.Settings.Learning.Target; target != nil && target.Name == name {

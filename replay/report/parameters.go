@@ -61,7 +61,7 @@ func parametersSection(ledger *events.Ledger, observations []observation, contri
 	observations = thin(observations, mostObservations)
 	f, explained := explain(params, observations)
 	if len(f.effects) == 0 {
-		s.Text.Say("Over the %d configurations measured, no parameter by itself has an effect that stands clear of chance.", len(observations))
+		s.Text.Say("Over the %d configurations measured, no parameter by itself has an effect that stands clear of chance. More might show one.", len(observations))
 		return s
 	}
 	s.Intro = fmt.Sprintf("A sum of separate effects, fitted to %d configurations, explains %.0f%% of the variance in %s; the rest is noise and interaction. "+

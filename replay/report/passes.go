@@ -97,7 +97,7 @@ func (p *passes) section(ledger *events.Ledger, result *replay.Result) Section {
 		strips := []strip{{"baseline", p.confirmed(0, trial, 0)}, {name, p.confirmed(trial, 0, 0)}}
 		s.Title, s.Charts = "Baseline and "+name, []*chart.Chart{stripChart(goals[0], strips), pairChart(goals[0], strips, finished.Verdict.Speedup)}
 	default:
-		s.Title, s.Intro = "Baseline and leader", "Samples of the search, as measured. They were not taken in pairs and the leader was picked by them, so they confirm nothing."
+		s.Title, s.Intro = "Baseline and leader", "Samples of the search, as measured. The leader was picked by them, so they confirm nothing."
 		strips := []strip{{"baseline", p.all[0]}}
 		if leader := ledger.Leader(); leader != ledger.Baseline() {
 			strips = append(strips, strip{"leader", p.all[leader.ID]})
@@ -126,11 +126,11 @@ func stripChart(goal events.Goal, strips []strip) *chart.Chart {
 		for i, value := range thin(slices.Sorted(slices.Values(s.values)), swarmSpecks) {
 			dots.Points = append(dots.Points, chart.Point{X: value, Y: y + jitter(i)})
 		}
-		c.Y.Names = append(c.Y.Names, s.name)
+		c.Y.Names = append(c.Y.Names, fmt.Sprintf("%s (%d)", s.name, len(s.values)))
 		c.Add(chart.Mark{Name: "median", Shape: chart.Spans, Colour: chart.Orange, Points: []chart.Point{{X: median, Y: y - 0.36}, {X: median, Y: y + 0.36}}}, dots)
-		medians = append(medians, fmt.Sprintf("%s %s (n = %d)", s.name, wording.Quantity(median, goal.Objective.Unit()), len(s.values)))
+		medians = append(medians, fmt.Sprintf("%s for %s", wording.Quantity(median, goal.Objective.Unit()), s.name))
 	}
-	c.Note += " Medians: " + strings.Join(medians, ", ") + "."
+	c.Note += " Medians: " + strings.Join(medians, ", ") + ". In brackets are the numbers of samples."
 	return c
 }
 

@@ -80,7 +80,7 @@ func agreement(lesson *replay.Lesson, model *events.Model) []*chart.Chart {
 	if model.Ranker != nil {
 		axis = chart.Ratio(gainLabel(experiment.Run.Objective))
 	}
-	scatter := &chart.Chart{Title: "Each " + wording.Cases[experiment.Study.Subject()], X: axis, Y: axis, Note: "A perfect model would put every dot on the dashed line."}
+	scatter := &chart.Chart{Title: "Each " + wording.Cases[experiment.Study.Subject()], X: axis, Y: axis, Note: "A perfect model would put every dot on the dashed line. It may have been fitted to the grey ones."}
 	scatter.X.Label, scatter.Y.Label = "measured "+axis.Label, "predicted "+axis.Label
 	errors := &chart.Chart{Title: "Errors", X: scatter.X, Y: chart.Ratio("predicted over measured")}
 	diagonal := chart.Mark{Shape: chart.Guide, Colour: chart.Ink, Points: []chart.Point{{X: math.Inf(1), Y: math.Inf(1)}, {}}}

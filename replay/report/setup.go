@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 
 // setup says what was measured, where and how it was checked.
 func (r *Run) setup() Section {
-	const shownParams = 24
+	const mostParams = 500
 	ledger := r.ledger
 	experiment, limits := &ledger.Experiment, ledger.Session.Limits
 	rows := [][]string{{"Started", r.began.Format(time.DateTime) + " UTC"}}
@@ -43,15 +42,17 @@ func (r *Run) setup() Section {
 		}
 	}
 	add("Constraints", strings.Join(experiment.Space.Constraints, "\n"))
-	params := slices.Concat(experiment.Space.Params, experiment.Space.Inputs)
-	for _, p := range params[:min(len(params), shownParams)] {
-		add(clip(paramName(&p), 40), domain(&p))
-	}
-	if len(params) > shownParams {
-		add("…", "and "+strconv.Itoa(len(params)-shownParams)+" more parameters")
-	}
 	s := Section{Title: "The experiment"}
 	s.Text.Tabulate(nil, rows)
+	params := slices.Concat(experiment.Space.Params, experiment.Space.Inputs)
+	rows = nil
+	for _, p := range params[:min(len(params), mostParams)] {
+		add(clip(paramName(&p), 40), domain(&p))
+	}
+	listed := wording.Block{Sentence: "Parameters and inputs" + thinned(len(params), mostParams), Optional: len(params) > 12}
+	if listed.Within.Tabulate(nil, rows); len(rows) > 0 {
+		s.Text = append(s.Text, listed)
+	}
 	return s
 }
 

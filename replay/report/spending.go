@@ -76,7 +76,7 @@ func (s *spending) section(ledger *events.Ledger) Section {
 		section.Intro += " of simulated time."
 		return section
 	}
-	section.Intro += fmt.Sprintf(", in a run of %s s. Work done side by side counts in full; hone's own work and waiting do not count.", wording.Figure(ledger.Active))
+	section.Intro += fmt.Sprintf(", in a run of about %s. Work done side by side counts in full; hone's own work and waiting do not count.", wording.WholeSeconds(ledger.Active))
 	if s.cached > 0 {
 		section.Intro += " The cache saved " + wording.Counted(s.cached, "build") + "."
 	}

@@ -12,7 +12,7 @@ import (
 // oracle, and then by strategy.
 func Courses(oracles [][]replay.LearningScore, strangers []replay.StrangerScore) Account {
 	var a Account
-	a.Answer.Say("How well each strategy learns, over %s.", Counted(oracles[0][0].Seeds, "seed"))
+	sayBestLearner(&a.Answer, oracles)
 	for _, scores := range oracles {
 		sayFinals(&a.Answer, scores)
 		yardstick := replay.Yardsticks[scores[0].Subject]
@@ -37,6 +37,27 @@ func Courses(oracles [][]replay.LearningScore, strangers []replay.StrangerScore)
 	return a
 }
 
+func sayBestLearner(t *Text, oracles [][]replay.LearningScore) {
+	race := race{seeds: oracles[0][0].Seeds}
+	for _, scores := range oracles {
+		var entries []entry
+		for _, s := range scores {
+			judged := replay.Yardsticks[s.Subject].Measure
+			if final := s.Final[judged]; quality.HigherIsBetter(judged) {
+				entries = append(entries, entry{s.Strategy, -final.High, -final.Low})
+			} else {
+				entries = append(entries, entry{s.Strategy, final.Low, final.High})
+			}
+		}
+		race.oracles = append(race.oracles, entries)
+	}
+	if len(oracles[0]) == 1 {
+		t.Say("How well the %s strategy learns within the limits given.", oracles[0][0].Strategy)
+	} else {
+		race.say(t, "the best learner within the limits given", "learn")
+	}
+}
+
 // sayFinals gives the interval of the measure by which the subject is judged.
 func sayFinals(t *Text, scores []replay.LearningScore) {
 	judged := replay.Yardsticks[scores[0].Subject].Measure
@@ -53,7 +74,7 @@ func sayFinals(t *Text, scores []replay.LearningScore) {
 		}
 		rows = append(rows, row)
 	}
-	t.Begin("%s, at the end; medians, with the %s of %s:", scores[0].Oracle, Spread(scores[0].Seeds), judged)
+	t.Begin("%s, at the end; medians of %s, with the %s of %s:", scores[0].Oracle, Counted(scores[0].Seeds, "seed"), Spread(scores[0].Seeds), judged)
 	t.Tabulate(append([]string{"Strategy", "Seconds"}, measures...), rows)
 }
 

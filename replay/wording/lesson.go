@@ -25,11 +25,7 @@ func Lesson(lesson *replay.Lesson, name string) Account {
 		sayFailures(&a.Digest, r.Failures, r.Examples)
 	}
 	t := &a.Answer
-	switch {
-	case r.Verdict == events.Failed:
-		*t = Failure(r.Reason)
-		return a
-	case !lesson.Model.Learned():
+	if !lesson.Model.Learned() {
 		t.Say("Nothing is learned yet.")
 		return a
 	}
@@ -98,7 +94,7 @@ func Advice(advice *replay.Advice) Account {
 	a.Answer.Say("Suggested %s, from predictions and not from measurements.", Counted(len(rows), "setting"))
 	a.Answer.Tabulate([]string{"Rank", "Predicted", "Setting"}, rows)
 	a.Answer.Begin("Later settings hedge: each suits some programs that the earlier ones do not.")
-	a.Answer.Say("`hone tune --from %s` tries them, checks their output and confirms the best.", advice.Run)
+	a.Answer.Say("To try them, check their output and confirm the best: hone tune --from %s", advice.Run)
 	for _, name := range slices.Sorted(maps.Keys(advice.Counters)) {
 		if math.IsNaN(float64(advice.Counters[name])) {
 			a.Answer.Say("The counter %s is not supported here, and counted as missing.", name)

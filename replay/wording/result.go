@@ -11,7 +11,7 @@ import (
 	"hone/runner/shell"
 )
 
-// Result gives the account of a run that tunes or records.
+// Result gives the account of a run that tunes or records, unless it has failed.
 func Result(r *replay.Result) Account {
 	var a Account
 	sayVerdict(&a.Answer, r)
@@ -58,8 +58,6 @@ func sayVerdict(t *Text, r *replay.Result) {
 	case events.Done:
 		t.Say("Recorded %s.", Counted(r.Evaluations, "configuration"))
 		t.Say("Use it with: hone compare %s, in the project's folder", r.Run)
-	case events.Failed:
-		*t = Failure(r.Reason)
 	default:
 		switch {
 		case r.Candidate != nil:

@@ -37,52 +37,20 @@ func Searches(c *replay.Comparison, scores []replay.Score) Account {
 	return a
 }
 
-// fewestSeeds is how many the interval of a median needs to hold at 95%.
-const fewestSeeds = 6
-
-// Spread names the bounds of a median over so many seeds.
-func Spread(seeds int) string {
-	if seeds < fewestSeeds {
-		return "range"
-	}
-	return "95% interval"
-}
-
-func figure(f replay.Figure) string { return Figure(float64(f)) }
-
-// sayCheapest names a strategy only where its interval lies below every other's.
 func sayCheapest(t *Text, oracles [][]replay.Score, target string) {
-	first := oracles[0]
-	if len(first) == 1 {
-		reached := 0
-		for _, group := range oracles {
-			reached += group[0].Reached
-		}
-		t.Say("%s came within %s in %d of %s.", first[0].Strategy, target, reached, Counted(len(oracles)*first[0].Seeds, "simulation"))
-		return
-	}
-	wins := make([]int, len(first))
+	race, reached := race{seeds: oracles[0][0].Seeds}, 0
 	for _, group := range oracles {
-		for i, own := range group {
-			overlaps := func(other replay.Score) bool { return other.Cost.Low <= own.Cost.High }
-			if own.Seeds >= fewestSeeds && !slices.ContainsFunc(group[:i], overlaps) && !slices.ContainsFunc(group[i+1:], overlaps) {
-				wins[i]++
-			}
+		var entries []entry
+		for _, s := range group {
+			entries, reached = append(entries, entry{s.Strategy, s.Cost.Low, s.Cost.High}), reached+s.Reached
 		}
+		race.oracles = append(race.oracles, entries)
 	}
-	most := slices.Max(wins)
-	if most == 0 {
-		t.Say("No strategy is shown to be the cheapest way to come within %s.", target)
-		return
+	if len(oracles[0]) == 1 {
+		t.Say("The %s strategy came within %s in %d of %s.", oracles[0][0].Strategy, target, reached, Counted(len(oracles)*race.seeds, "simulation"))
+	} else {
+		race.say(t, "the cheapest way to come within "+target, "tune")
 	}
-	for count := most; count > 0; count-- {
-		for i, s := range first {
-			if wins[i] == count {
-				t.Say("%s is the cheapest way to come within %s%s.", s.Strategy, target, only(len(oracles) > 1, fmt.Sprintf(" on %d of %d oracles", count, len(oracles))))
-			}
-		}
-	}
-	t.Say("Use it with: hone tune --strategy %s", first[slices.Index(wins, most)].Strategy)
 }
 
 // sayGaps shows the curves of one oracle. All end at the same cost.

@@ -96,7 +96,7 @@ func (c *Chart) SVG() (template.HTML, error) {
 		p.Y.Scale, p.Y.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, 0
 	}
 	canvas := vgsvg.New(width, tall)
-	p.Draw(draw.Crop(draw.New(canvas), 2, -6, 2, -4))
+	p.Draw(draw.Crop(draw.New(canvas), 2, -8, 2, -8))
 	var svg bytes.Buffer
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return "", err
