@@ -53,14 +53,7 @@ func (l *Live) Serve(ctx context.Context, listener net.Listener) error {
 	arrivals := make(chan events.Event, backlog)
 	group.Go(func() error {
 		defer close(arrivals)
-		return l.Follow(ctx, func(e events.Event) error {
-			select {
-			case arrivals <- e:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		})
+		return l.Follow(ctx, func(e events.Event) error { return send(ctx, arrivals, e) })
 	})
 	group.Go(func() error { return l.keepDrawing(ctx, arrivals) })
 	server := &http.Server{Handler: http.HandlerFunc(l.answer), ReadHeaderTimeout: 10 * time.Second}
@@ -106,10 +99,8 @@ func (l *Live) keepDrawing(ctx context.Context, arrivals <-chan events.Event) er
 
 // draw folds the events that are at hand, and publishes the page.
 func (l *Live) draw(run *Run, first []events.Event, arrivals <-chan events.Event) error {
-	for _, e := range first {
-		if err := run.Fold(e); err != nil {
-			return err
-		}
+	if err := run.foldAll(first); err != nil {
+		return err
 	}
 	for quiet, more := time.NewTimer(lull), true; more; quiet.Reset(lull) {
 		var e events.Event

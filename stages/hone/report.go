@@ -52,8 +52,8 @@ func (a *app) reportCommand() *cobra.Command {
 
 func (a *app) writeReport(ctx context.Context, run project.Run, output string) error {
 	write := func(w io.Writer) error {
-		var folded report.Run
-		if err := interruptible(ctx, run)(folded.Fold); err != nil {
+		folded, err := report.Read(interruptible(ctx, run))
+		if err != nil {
 			return err
 		}
 		return writePage(w, folded.Page())

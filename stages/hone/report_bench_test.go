@@ -2,14 +2,17 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"hone/events"
 	"hone/events/archive"
 	"hone/events/space"
+	"hone/modeler/stats"
 	"hone/stages/project"
 )
 
@@ -63,4 +66,40 @@ func BenchmarkReportAMillionSamples(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkTimingsBesideAServedReport records a program of a millisecond or two
+// with and without a served report, in turns. It gives the ratio of the median samples.
+func BenchmarkTimingsBesideAServedReport(b *testing.B) {
+	f := newFixture(b, "hone.toml", "[run]\ncommand = 'awk \"BEGIN { for (i = 0; i < 50000; i++) sum += i; print sum }\"'\nparams.x = { min = 1, max = 40 }")
+	var ratios []float64
+	var cpu, wall float64
+	for b.Loop() {
+		medians := map[bool]float64{}
+		for _, served := range []bool{len(ratios)%2 == 0, len(ratios)%2 != 0} {
+			f.must(os.RemoveAll(filepath.Join(f.dir, ".hone")))
+			began, recording := time.Now(), f.start("record", "--samples", "20")
+			var server *call
+			if f.awaitSamples(1); served {
+				server, _ = f.serveReport()
+			}
+			if recording.status() != exitDone {
+				b.Fatal(&recording.stderr)
+			}
+			if served {
+				server.kill()
+				cpu, wall = cpu+(server.ProcessState.UserTime()+server.ProcessState.SystemTime()).Seconds(), wall+time.Since(began).Seconds()
+			}
+			var values []float64
+			for _, sample := range bodies[*events.Sample](f.log()) {
+				values = append(values, sample.Value)
+			}
+			medians[served] = stats.Median(values)
+		}
+		ratios = append(ratios, math.Log(medians[true]/medians[false]))
+	}
+	slowdown := stats.Summarize(ratios).Difference()
+	b.ReportMetric(100*slowdown.Estimate, "%slower")
+	b.ReportMetric(200*slowdown.Error, "±%")
+	b.ReportMetric(100*cpu/wall, "%core")
 }
