@@ -12,6 +12,7 @@ import (
 
 	"hone/events/space"
 	"hone/replay/oracle"
+	"hone/replay/table"
 )
 
 const predictionColumn = "prediction"
@@ -80,8 +81,8 @@ func (l *Lesson) PredictTable(r io.Reader) (*Predictions, error) {
 
 // passedCell guards a user's cell, unless it is a number or is guarded already.
 func passedCell(cell string) string {
-	guarded := textCell(cell)
-	if guarded == cell || cell[0] == '\'' {
+	guarded := table.Guard(cell)
+	if guarded == cell || table.Guard(table.Unguard(cell)) == cell {
 		return cell
 	}
 	if _, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil {

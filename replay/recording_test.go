@@ -82,6 +82,14 @@ func TestVeryManyValuesAreLoggedAsARange(t *testing.T) {
 	}
 }
 
+func TestPassedCellsStayText(t *testing.T) {
+	for cell, want := range map[string]string{"-1,5": "-1,5", "=A1": "'=A1", "'-O3": "'-O3", "'\x1b[2J": `'"'\x1b[2J"`, "größe": "größe"} {
+		if got := passedCell(cell); got != want {
+			t.Errorf("%q became %q, want %q", cell, got, want)
+		}
+	}
+}
+
 // BenchmarkTable grows a table in each direction.
 func BenchmarkTable(b *testing.B) {
 	for _, size := range []struct{ params, values, rows int }{{10, 30, 10_000}, {10, 30, 100_000}, {10, 1e7, 100_000}, {500, 30, 10_000}} {

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"hone/replay/table"
 )
 
 // Counters is a table with a row for each program of a suite.
@@ -38,16 +40,16 @@ func ReadCounters(r io.Reader, keys []string, columns Columns) (*Counters, error
 		return nil, err
 	}
 	key := firstNamed(s.names)
-	table := &Counters{Key: s.names[key], Counts: map[string][]float64{}}
-	kept, err := table.nameCounters(s.names, key, columns)
+	counters := &Counters{Key: s.names[key], Counts: map[string][]float64{}}
+	kept, err := counters.nameCounters(s.names, key, columns)
 	if err != nil {
 		return nil, fmt.Errorf("line %d: %w", s.line, err)
 	}
 	err = s.eachRow(func(r row) error {
-		program := strings.Clone(unguard(r.cells[key]))
+		program := strings.Clone(table.Unguard(r.cells[key]))
 		if program == "" {
 			return fmt.Errorf("line %d: the row names no program; name it, or remove the row", r.line)
-		} else if table.Counts[program] != nil {
+		} else if counters.Counts[program] != nil {
 			return fmt.Errorf("%v has a row already; remove one", s.cell(r, key))
 		}
 		counts := make([]float64, len(kept))
@@ -57,16 +59,16 @@ func ReadCounters(r io.Reader, keys []string, columns Columns) (*Counters, error
 				return err
 			}
 		}
-		table.Counts[program] = counts
+		counters.Counts[program] = counts
 		return nil
 	})
-	if err == nil && len(table.Counts) == 0 {
+	if err == nil && len(counters.Counts) == 0 {
 		err = errors.New("the table has no rows")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return table, s.marks.check(s.delimiter)
+	return counters, s.marks.check(s.delimiter)
 }
 
 // firstNamed passes over a margin. A header has at least one name.

@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"hone/replay/table"
 )
 
 // A sheet is the rows of a CSV file below its header.
@@ -51,14 +53,14 @@ func readCSV(text []byte, columns Columns) (*Table, error) {
 	if isExport(s.names) {
 		read = readExport
 	}
-	table, err := read(s, columns)
+	result, err := read(s, columns)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.marks.check(s.delimiter); err != nil {
 		return nil, err
 	}
-	return table, nil
+	return result, nil
 }
 
 func newCSVReader(text []byte, delimiter rune) *csv.Reader {
@@ -127,14 +129,6 @@ func (s *sheet) measurement(r row, column int) (float64, error) {
 	return s.marks.measurement(s.cell(r, column))
 }
 
-// unguard removes the apostrophe that keeps a spreadsheet from taking text for a formula.
-func unguard(text string) string {
-	if len(text) > 1 && text[0] == '\'' && strings.IndexByte("=+-@'\t\r", text[1]) >= 0 {
-		return text[1:]
-	}
-	return text
-}
-
 // A sheetPool is a pool whose parameters are some columns of a sheet.
 type sheetPool struct {
 	*pool
@@ -145,7 +139,7 @@ type sheetPool struct {
 func (s *sheet) newPool(columns []int) (sheetPool, error) {
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = strings.TrimPrefix(unguard(s.names[column]), paramPrefix)
+		names[i] = strings.TrimPrefix(table.Unguard(s.names[column]), paramPrefix)
 	}
 	p, err := newPool(names)
 	if err != nil {
@@ -162,7 +156,7 @@ func (s *sheet) newPool(columns []int) (sheetPool, error) {
 
 func (p sheetPool) addRow(r row, o observation) error {
 	for i, column := range p.columns {
-		p.config[i] = unguard(r.cells[column])
+		p.config[i] = table.Unguard(r.cells[column])
 	}
 	if err := p.add(p.config, r.line, o); err != nil {
 		return fmt.Errorf("line %d: %w", r.line, err)

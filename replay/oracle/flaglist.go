@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hone/events/space"
+	"hone/replay/table"
 )
 
 // A flagColumn is one whose cells list flags of a group, in any order.
@@ -38,7 +39,7 @@ func (f *flagColumn) read(c cell, config space.Config) error {
 	for param, value := range f.absent {
 		config[param] = value
 	}
-	for words := strings.Fields(unguard(c.text)); len(words) > 0; {
+	for words := strings.Fields(table.Unguard(c.text)); len(words) > 0; {
 		labels := f.starting[words[0]]
 		at := slices.IndexFunc(labels, func(l flagLabel) bool {
 			return config[l.param] == f.absent[l.param] && slices.Equal(l.words, words[:min(len(l.words), len(words))])

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"hone/events/space"
+	"hone/replay/table"
 )
 
 // Unknown stands in a point for text that is none of its parameter's labels.
@@ -105,7 +106,7 @@ func columnsOf(p *space.Param, names []string) []int {
 		for _, wanted := range []string{paramPrefix + p.Name, p.Name, p.Variable()} {
 			var found []int
 			for column, name := range names {
-				if same(unguard(name), wanted) {
+				if same(table.Unguard(name), wanted) {
 					found = append(found, column)
 				}
 			}
@@ -129,7 +130,7 @@ func (p *Points) read(r row, config space.Config) (err error) {
 		}
 		c := p.sheet.cell(r, column)
 		if p.params[i].Kind == space.Text {
-			config[i] = findLabel(&p.params[i], unguard(c.text))
+			config[i] = findLabel(&p.params[i], table.Unguard(c.text))
 		} else if config[i], err = p.sheet.readValue(c); err != nil {
 			return err
 		} else if strings.Contains(c.text, ",") || strings.Contains(c.text, "−") {
