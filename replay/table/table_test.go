@@ -69,6 +69,9 @@ func TestAnyTextStaysTextAndReadsBack(t *testing.T) {
 }
 
 func TestParquetKeepsOrderAndNullsAcrossRowGroups(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a row group is large, and is written on one goroutine")
+	}
 	long := strings.Repeat("x", groupText/(2*batchRows))
 	var rows [][]Cell
 	for i := range 3*batchRows + 1 {
