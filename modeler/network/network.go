@@ -27,7 +27,7 @@ const (
 
 // A Network predicts a number.
 type Network struct {
-	centre, scale []float64
+	scaler stats.Scaler
 	// layers holds each unit's weights, the last of which is its bias.
 	layers [][][]float64
 }
@@ -36,8 +36,7 @@ type Network struct {
 // example, and returns that of the least error. With validate, the error is on a
 // fifth of the examples, which are kept out of training.
 func Fit(x [][]float64, y []float64, validate bool, rng *rand.Rand) *Network {
-	best := &Network{}
-	best.standardise(x)
+	best := &Network{scaler: stats.NewScaler(x)}
 	examples := make([]example, len(x))
 	for i, row := range rng.Perm(len(x)) {
 		examples[i] = example{best.input(x[row]), y[row]}
@@ -60,25 +59,8 @@ func Fit(x [][]float64, y []float64, validate bool, rng *rand.Rand) *Network {
 	return best
 }
 
-func (n *Network) standardise(x [][]float64) {
-	column := make([]float64, len(x))
-	for i := range x[0] {
-		for row := range x {
-			column[row] = x[row][i]
-		}
-		s := stats.Summarize(column)
-		if n.centre, n.scale = append(n.centre, s.Mean), append(n.scale, 0); s.Variance > 1e-12 {
-			n.scale[i] = 1 / math.Sqrt(s.Variance)
-		}
-	}
-}
-
 // input standardises x, and appends the 1 that biases multiply.
-func (n *Network) input(x []float64) []float64 {
-	scaled := floats.SubTo(make([]float64, len(x), len(x)+1), x, n.centre)
-	floats.Mul(scaled, n.scale)
-	return append(scaled, 1)
-}
+func (n *Network) input(x []float64) []float64 { return append(n.scaler.Scale(x), 1) }
 
 // Predict returns the network's output for x.
 func (n *Network) Predict(x []float64) float64 {

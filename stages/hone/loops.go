@@ -19,7 +19,7 @@ func (a *app) loopsCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(a.listLoopsCommand(), a.measureLoopsCommand(),
+	command.AddCommand(a.listLoopsCommand(), a.measureLoopsCommand(), a.evaluateLoopsCommand(), a.adviseLoopsCommand(),
 		wrapperCommand("build", 1, func(command *cobra.Command, args []string) error { return shim.Build(command.Context(), args[0]) }),
 		wrapperCommand("compile", 1, func(command *cobra.Command, args []string) error {
 			return shim.Compile(command.Context(), args[0], args[1:])

@@ -34,8 +34,8 @@ func (f *surveyFlags) register(command *cobra.Command) {
 }
 
 // prepare makes an order for the project's baseline with the given variants of its loops.
-func (f *surveyFlags) prepare(command *cobra.Command, dir string, job events.Job, variants []string) error {
-	f.order.Settings.Job = job
+func (f *surveyFlags) prepare(command *cobra.Command, dir string, variants []string) error {
+	f.order.Settings.Job = events.JobLoops
 	if f.percent <= 0 || f.percent > 100 {
 		return badUsage("--share must be above 0 and at most 100, not %v", f.percent)
 	} else if len(f.threads) > 0 && slices.Min(f.threads) < 1 {
@@ -63,7 +63,7 @@ func (a *app) survey(command *cobra.Command, flags *surveyFlags, dir string, fac
 	for _, factor := range factors {
 		variants = append(variants, strconv.Itoa(factor))
 	}
-	if err := flags.prepare(command, dir, events.JobLoops, variants); err != nil {
+	if err := flags.prepare(command, dir, variants); err != nil {
 		return nil, err
 	}
 	run, summary, err := a.conduct(command.Context(), &flags.runFlags)
