@@ -54,7 +54,7 @@ func (c *counters) section(suite *events.Suite, needed []int, rates bool) Sectio
 	}
 	names := slices.Sorted(maps.Keys(c.byName))
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(used[b]-used[a], c.byName[b].readings-c.byName[a].readings) })
-	s := Section{Title: "Counters bought", Intro: fmt.Sprintf("%d of the suite's %s were read, from %s. Those read together share the cost equally.",
+	s := Section{Title: "Counters bought", Intro: fmt.Sprintf("%d of the suite's %s were read (source: %s). Those read together share the cost equally.",
 		len(names), wording.Counted(len(suite.Counters), "counter"), suite.Source)}
 	costs := &chart.Chart{Title: "Cost of each counter" + thinned(len(names), mostRows), X: chart.Axis{Label: "seconds", Zero: true}, Y: chart.Rows(nil)}
 	head := []string{"Counter", "Readings", "Missing", "Seconds", "Used"}

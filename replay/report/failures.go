@@ -38,19 +38,17 @@ type cause struct {
 	trials       []*events.Trial
 }
 
-var (
-	errorLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)error|assert|panic|fatal|exception|undefined|segmentation`)
-	})
-	// particular matches what differs between failures of one cause.
-	particular = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*/\S*|"(?:[^"\\]|\\.)*"|0x[0-9a-f]+|[0-9][0-9.]*`) })
-)
+var complaints = []string{"error", "assert", "panic", "fatal", "exception", "undefined", "segmentation"}
+
+// particular matches what differs between failures of one cause.
+var particular = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*/\S*|"(?:[^"\\]|\\.)*"|0x[0-9a-f]+|[0-9][0-9.]*`) })
 
 // tellingLine returns how a command ended, and the first line of its output that names an error.
 func tellingLine(detail string) (ending, complaint string) {
 	ending, output, _ := strings.Cut(detail, "\n")
 	for line := range strings.Lines(output) {
-		if errorLine().MatchString(line) {
+		lower := strings.ToLower(line)
+		if slices.ContainsFunc(complaints, func(word string) bool { return strings.Contains(lower, word) }) {
 			return ending, strings.TrimSpace(line)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"hone/events"
 	"hone/events/space"
@@ -57,7 +58,11 @@ func parametersSection(ledger *events.Ledger, observations []observation, contri
 	if len(observations) < fewest {
 		return s
 	}
-	params := ledger.Experiment.Space.Params
+	params, outcome := ledger.Experiment.Space.Params, wording.Objective(ledger.Experiment.Run.Objective)
+	if study := ledger.Experiment.Study; study != nil && study.Suite != nil {
+		s.Charts = append(s.Charts, programChart(&ledger.Experiment, observations))
+		params, outcome = params[:len(params)-study.Inputs], "the gain over each program's baseline"
+	}
 	observations = thin(observations, mostObservations)
 	f, explained := explain(params, observations)
 	if len(f.effects) == 0 {
@@ -65,7 +70,7 @@ func parametersSection(ledger *events.Ledger, observations []observation, contri
 		return s
 	}
 	s.Intro = fmt.Sprintf("A sum of separate effects, fitted to %d configurations, explains %.0f%% of the variance in %s; the rest is noise and interaction. "+
-		"The fit describes the region that was explored, confirms nothing, and leaves out parameters that do not stand clear of chance.", len(observations), 100*explained, wording.Objective(ledger.Experiment.Run.Objective))
+		"The fit describes the region that was explored, confirms nothing, and leaves out parameters that do not stand clear of chance.", len(observations), 100*explained, outcome)
 	shares := &chart.Chart{Title: "Variance that only this parameter explains", X: chart.Axis{Suffix: "%", Zero: true}, Y: chart.Rows(nil)}
 	s.Charts = append(s.Charts, shares)
 	for row, e := range f.effects {
@@ -76,6 +81,30 @@ func parametersSection(ledger *events.Ledger, observations []observation, contri
 		}
 	}
 	return s
+}
+
+// programChart shows how far the settings move each program of a suite.
+func programChart(experiment *events.Experiment, observations []observation) *chart.Chart {
+	const mostPrograms = 2 * mostRows
+	c := &chart.Chart{X: chart.Ratio(gainLabel(experiment.Run.Objective) + " over its baseline"), Y: chart.Rows(nil), Note: "Each dot is a setting."}
+	specks, rows := chart.Mark{Shape: chart.Specks, Colour: chart.Blue}, map[string]int{}
+	params := experiment.Space.Params
+	for i, o := range thin(observations, mostPoints) {
+		var values []string
+		for _, v := range space.Variables(params[len(params)-experiment.Study.Inputs:], experiment.Workload(o.config)) {
+			values = append(values, v.Text)
+		}
+		name := strings.Join(values, " ")
+		if _, known := rows[name]; !known {
+			rows[name], c.Y.Names = len(rows), append(c.Y.Names, name)
+		}
+		if rows[name] < mostPrograms {
+			specks.Points = append(specks.Points, chart.Point{X: gain(0, o.loss), Y: float64(rows[name]) + jitter(i)})
+		}
+	}
+	c.Title, c.Y.Names = "Each program"+thinned(len(rows), mostPrograms), c.Y.Names[:min(len(rows), mostPrograms)]
+	c.Add(chart.Upright(1), specks)
+	return c
 }
 
 // paramName calls a lone flag of a group by its text.

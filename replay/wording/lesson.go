@@ -46,10 +46,13 @@ func Lesson(lesson *replay.Lesson, name string) Account {
 		t.Begin("Quality on %s drawn at random and kept from the learner%s:", Counted(r.Tested, noun), only(r.Refitted, " until its last fit"))
 	}
 	t.Tabulate(nil, qualityRows(lesson.Model.Quality, lesson.Experiment.Run.Objective.Unit()))
-	if name = shell.Quote(name); r.Subject == events.Speedups {
-		t.Begin("Use it with: hone suggest %s OTHER_DIR", name)
-	} else {
+	switch name = shell.Quote(name); {
+	case r.Subject != events.Speedups:
 		t.Begin("Use it with: hone predict %s POINTS.csv, or hone export %[1]s --format c", name)
+	case r.Oracle == "":
+		t.Begin("Use it with: hone suggest %s OTHER_DIR", name)
+	default:
+		t.Begin("An oracle's counters cannot be read of another program; for hone suggest, learn from a suite that runs here.")
 	}
 	return a
 }

@@ -52,6 +52,7 @@ func sayGreatestGains(t *Text, r *unrolling.Result) {
 	if len(rows) > 0 {
 		t.Begin("The greatest gains over no unrolling, ± their 95%% intervals. Each is the best of several factors, which flatters it:")
 		t.Tabulate([]string{"Loop", "Input", "Time", "Unrolled", "Gain", "As written"}, rows)
+		t.Say("To apply one, put #pragma GCC unroll N before the loop, or in Fortran !GCC$ unroll N.")
 	}
 }
 
