@@ -85,6 +85,7 @@ func OtherGain(r *replay.Result) (member int, greatest *replay.Value) {
 
 // sayAnswer lists the changes, with what each contributes if the answer is final.
 func sayAnswer(t *Text, answer *replay.Answer, final bool) {
+	const fewChanges = 16
 	var rows [][]string
 	for _, c := range answer.Contributions {
 		row := []string{c.Name, shell.Quote(c.From) + " -> " + shell.Quote(c.To)}
@@ -93,8 +94,11 @@ func sayAnswer(t *Text, answer *replay.Answer, final bool) {
 		}
 		rows = append(rows, row)
 	}
-	if len(rows) > 0 {
-		t.Begin("Changes%s:", only(final, ", and what each gains over the same answer without it"))
+	switch gains := only(final, ", and what each gains over the same answer without it"); {
+	case len(rows) > fewChanges:
+		*t = append(*t, Block{Sentence: fmt.Sprintf("Changes, %d in all%s:", len(rows), gains), Apart: true, Optional: true, Within: Text{{Rows: rows}}})
+	case len(rows) > 0:
+		t.Begin("Changes%s:", gains)
 		t.Tabulate(nil, rows)
 	}
 	t.Begin("Commands, for the project's folder:")

@@ -31,6 +31,7 @@ func sayGreatestGains(t *Text, r *unrolling.Result) {
 		row   []string
 	}
 	var winners []winner
+	var options string
 	for _, w := range r.Workloads {
 		for _, c := range w.Cases {
 			faster := slices.DeleteFunc(slices.Clone(c.Gains), func(g unrolling.Gain) bool { return g.Factor < 2 || g.Verdict != unrolling.Faster })
@@ -41,6 +42,7 @@ func sayGreatestGains(t *Text, r *unrolling.Result) {
 			if g := c.Gain(0); g != nil {
 				written = g.String()
 			}
+			options = cmp.Or(options, best.Code.Options)
 			winners = append(winners, winner{best.Gain * c.Share, []string{c.Name(), w.Input, fmt.Sprintf("%.1f%%", 100*c.Share), best.Variant(), best.String(), written}})
 		}
 	}
@@ -52,7 +54,7 @@ func sayGreatestGains(t *Text, r *unrolling.Result) {
 	if len(rows) > 0 {
 		t.Begin("The greatest gains over no unrolling, ± their 95%% intervals. Each is the best of several factors, which flatters it:")
 		t.Tabulate([]string{"Loop", "Input", "Time", "Unrolled", "Gain", "As written"}, rows)
-		t.Say("To apply one, put #pragma GCC unroll N before the loop, or in Fortran !GCC$ unroll N.")
+		t.Say("To apply one, put #pragma GCC unroll N before the loop, or in Fortran !GCC$ unroll N.%s", only(options != "", " The compiler obeys that with "+options+"."))
 	}
 }
 

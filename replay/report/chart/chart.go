@@ -5,10 +5,10 @@
 package chart
 
 import (
-	"bytes"
 	"html/template"
 	"image/color"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -97,12 +97,13 @@ func (c *Chart) SVG() (template.HTML, error) {
 	}
 	canvas := vgsvg.New(width, tall)
 	p.Draw(draw.Crop(draw.New(canvas), 2, -8, 2, -8))
-	var svg bytes.Buffer
+	var svg strings.Builder
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return "", err
 	}
 	// The canvas has escaped all text. Its XML prologue has no place in a page.
-	return template.HTML(svg.Bytes()[bytes.Index(svg.Bytes(), []byte("<svg")):]), nil
+	_, drawn, _ := strings.Cut(svg.String(), "<svg")
+	return template.HTML("<svg" + drawn), nil
 }
 
 var (

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"math"
 	"slices"
@@ -19,7 +20,7 @@ func labels(t rapid.TB, c *Chart) (texts []string) {
 	}
 	for decoder := xml.NewDecoder(strings.NewReader(string(svg))); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return texts
 		} else if err != nil {
 			t.Fatalf("%v in %s", err, svg)
