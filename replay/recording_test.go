@@ -105,7 +105,7 @@ func BenchmarkTable(b *testing.B) {
 			})
 			b.Run("learn", func(b *testing.B) {
 				for b.Loop() {
-					learnTable(b, table, 100)
+					learnTable(b, table, 25)
 				}
 			})
 			b.Run("predict", func(b *testing.B) {
