@@ -10,6 +10,8 @@ import (
 
 var (
 	reportLine = regexp.MustCompile(`^(.*?):(\d+):\d+: (?:optimized|remark): +(.*)`)
+	// After a #line directive, clang gives a remark's true place in a note.
+	displaced = regexp.MustCompile(`(?m)^.*?(: remark: .*)\n.*: note: could not determine the original source location for (.*)$`)
 	// gcc counts the copies that it adds, and clang all of them.
 	gccUnrolled   = regexp.MustCompile(`^loop unrolled (\d+) times`)
 	clangUnrolled = regexp.MustCompile(`^unrolled loop by a factor of (\d+)`)
@@ -27,7 +29,7 @@ const shortLoop = 64
 func readReports(messages string, loops []events.Loop, relative func(string) string) string {
 	var rest strings.Builder
 	wholes, names := make([]int, len(loops)), map[string]string{}
-	for line := range strings.Lines(messages) {
+	for line := range strings.Lines(displaced.ReplaceAllString(messages, "$2$1")) {
 		match := reportLine.FindStringSubmatch(line)
 		if match == nil {
 			rest.WriteString(line)
