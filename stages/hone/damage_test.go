@@ -33,6 +33,7 @@ func (f *fixture) flip(pattern string, find func(data, text []byte) int, text st
 }
 
 func TestDamageToAnUnfinishedRunIsReportedAndMended(t *testing.T) {
+	t.Parallel()
 	const archive, store = "runs/*", "streams/*/*/*/streams/*/msgs/1.blk"
 	// Every sample has the first, and every event the second.
 	const sample, event = "wall_s", "body"

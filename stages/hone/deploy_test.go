@@ -272,15 +272,16 @@ func TestNothingListensWithoutKeysAndTLS(t *testing.T) {
 	}
 }
 
+// freeAddress is on a loopback address of its own, so that no other test takes its port.
 func freeAddress(f *fixture) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", "127.0.0.2:0")
 	f.must(err)
 	f.must(listener.Close())
 	return listener.Addr().String()
 }
 
-// It does not run in parallel, so that no other test takes its ports.
 func TestOwnClusterSurvivesALostServer(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, "hone.toml", gated(40)).withHost()
 	d, configs := f.ownCluster([3]string{freeAddress(f), freeAddress(f), freeAddress(f)}, [3]string{freeAddress(f), freeAddress(f), freeAddress(f)})
 	var nodes []*call

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 
@@ -56,14 +57,23 @@ func (d *deployment) status() fleet.Status {
 	return status
 }
 
+// poll is await for a question that starts a process, and so is asked less often.
+func (d *deployment) poll(what string, happened func() bool) {
+	d.Helper()
+	d.await(what, func() bool {
+		time.Sleep(50 * time.Millisecond)
+		return happened()
+	})
+}
+
 func (d *deployment) awaitStages(count int) {
 	d.Helper()
-	d.await(fmt.Sprint(count, " stages"), func() bool { return len(d.status().Stages) == count })
+	d.poll(fmt.Sprint(count, " stages"), func() bool { return len(d.status().Stages) == count })
 }
 
 func (d *deployment) awaitStatus(parts ...string) {
 	d.Helper()
-	d.await(fmt.Sprintf("the status %q", parts), func() bool {
+	d.poll(fmt.Sprintf("the status %q", parts), func() bool {
 		status := d.expect(exitDone, "status", "--join", d.join).stdout.String()
 		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(status, part) })
 	})

@@ -44,13 +44,17 @@ func hasFixedCosts(log []events.Event) bool {
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
-	args := []string{"tune", "--json", "--seed", "5", "--evaluations", "250"}
+	moments := 50
+	if testing.Short() {
+		moments = 10
+	}
+	args := []string{"tune", "--json", "--seed", "5", "--evaluations", strconv.Itoa(5 * moments)}
 	calm := newFixture(t, "hone.toml", bowl)
 	want := calm.tune(args[2:]...)
 
 	f, rng := newFixture(t, "hone.toml", bowl), rand.New(rand.NewPCG(1, 2))
 	var stored []events.Event
-	for kills := range 50 {
+	for kills := range moments {
 		c := f.start(args...)
 		if kills%5 == 0 { // during start-up
 			time.Sleep(time.Duration(rng.IntN(30_000)) * time.Microsecond)
@@ -151,6 +155,7 @@ func TestOthersCannotHarmARun(t *testing.T) {
 }
 
 func TestAChangeStartsANewRunAndSaysWhy(t *testing.T) {
+	t.Parallel()
 	for want, change := range map[string]func(*fixture) []string{
 		"resuming":                        func(f *fixture) []string { f.write("hone.toml", "budget = '9m' # more\n"+stalling); return nil },
 		"the experiment has changed":      func(f *fixture) []string { f.write("hone.toml", stalling+"\nparams.y = [1]"); return nil },
@@ -207,6 +212,7 @@ func TestCollectingKeepsEventsAndWhatARunNeedsToResume(t *testing.T) {
 }
 
 func TestABatchJobsLogIsNoSource(t *testing.T) {
+	t.Parallel()
 	for name, script := range map[string]string{
 		"redirected": `exec "$0" tune > job-1.out 2>&1`,
 		"teed":       `exec > >(cat | tee job-1.out > /dev/null) 2>&1; until [ -s job-1.out ]; do echo; sleep 0.01; done; exec "$0" tune`,

@@ -14,6 +14,10 @@ import (
 )
 
 func TestExamplesRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("other tests take the same paths through hone")
+	}
+	t.Parallel()
 	for _, example := range []string{"matmul", "sort"} {
 		t.Run(example, func(t *testing.T) {
 			f := newFixture(t)
@@ -107,6 +111,7 @@ func TestFailuresAreDataAndNeverWin(t *testing.T) {
 }
 
 func TestChecks(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ script, settings, best string }{
 		"varying parts": {`echo pid $$ sum $((x / 3))`, "", "2"},
 		"ignored lines": {`echo using $x; echo sum $((x / 3))`, "ignore = ['^using']", "2"},
@@ -136,6 +141,7 @@ func TestSeveralInputsGiveAGeometricMean(t *testing.T) {
 }
 
 func TestObjectives(t *testing.T) {
+	t.Parallel()
 	const program = `#include <stdio.h>
 		#include <string.h>
 		#include <unistd.h>
@@ -144,7 +150,7 @@ func TestObjectives(t *testing.T) {
 		int main(void) {
 			for (int i = 0; i < sizeof heap; i += 4096) heap[i] = 1;
 			for (volatile int i = 0; i < (V == 3 ? 1 : 100000000); i++) {}
-			usleep(V == 3 ? 1200000 : 0);
+			usleep(V == 3 ? 400000 : 0);
 			puts("done");
 		}`
 	for objective, values := range map[string]string{"size": "[0, 1]", "memory": "[0, 2]", "cpu": "[0, 3]"} {
@@ -170,6 +176,7 @@ func TestASlowRunIsCutAndKeptAsABound(t *testing.T) {
 }
 
 func TestBadInputGetsOneClearMessage(t *testing.T) {
+	t.Parallel()
 	const tunable = "\n[run.params]\nx = { min = 1, max = 50 }"
 	for name, c := range map[string]struct {
 		file   string
