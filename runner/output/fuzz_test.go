@@ -38,6 +38,7 @@ func FuzzCheck(f *testing.F) {
 	f.Add("pid 100 sum 4.2\n", "pid 101 sum 4.2\n", "pid 7 sum 4.3")
 	f.Add("# a\ntime: 1 x 1D+3\r\n", "time: 22 x 1e3", "a\nb")
 	f.Add("a b 1\n", "a b 2\n", "a\n")
+	f.Add("id a234\n", "id 1234\n", "id 7\n")
 	f.Add("Mon 1 2 3\n", "Tue 1 2 4\n", "5\n")
 	f.Fuzz(func(t *testing.T, first, second, third string) {
 		reference, long := NewReference("output", file(t, first), rules), NewReference("output", file(t, filler+first), rules)

@@ -60,10 +60,13 @@ func (r *Reference) Learn(path string) error {
 			r.varying[number], r.wordy[number] = nil, true
 		} else {
 			for i := range wanted {
-				if r.compareTokens(wanted[i], found[i]) != withinTolerance && !slices.Contains(varying, i) {
-					varying = append(varying, i)
-					r.varying[number], r.wordy[number] = varying, r.wordy[number] || !wanted[i].number
+				if r.compareTokens(wanted[i], found[i]) == withinTolerance {
+					continue
 				}
+				if !slices.Contains(varying, i) {
+					varying = append(varying, i)
+				}
+				r.varying[number], r.wordy[number] = varying, r.wordy[number] || !wanted[i].number || !found[i].number
 			}
 		}
 		if len(r.varying) > maxVaryingLines {
@@ -92,7 +95,7 @@ func (r *Reference) Check(path string) error {
 				return r.mismatch(number, want, got)
 			}
 			label = labelAfter(wanted[i], label)
-			if slices.Contains(varying, i) && wanted[i].number == found[i].number {
+			if slices.Contains(varying, i) && (wanted[i].number == found[i].number || r.wordy[number]) {
 				continue
 			}
 			switch r.compareTokens(wanted[i], found[i]) {
