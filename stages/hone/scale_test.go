@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -93,6 +94,12 @@ func longRun(b *testing.B, samples int, args ...string) *fixture {
 	return f
 }
 
+// shrink makes this process small, as Linux counts a child's peak memory from its parent's.
+func shrink() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // elsewhere the figure may be too high
+}
+
 // cost reports the processor time and the memory of a command that has ended.
 func cost(b *testing.B, c *call) {
 	b.ReportMetric((c.ProcessState.UserTime() + c.ProcessState.SystemTime()).Seconds(), "cpu-s")
@@ -102,6 +109,7 @@ func cost(b *testing.B, c *call) {
 // timeCommand runs a command in f's project as a benchmark of its own.
 func (f *fixture) timeCommand(b *testing.B, args ...string) {
 	b.Run(args[0], func(b *testing.B) {
+		shrink()
 		for b.Loop() {
 			cost(b, f.expect(exitDone, args...))
 		}
@@ -153,6 +161,7 @@ func BenchmarkThousandRuns(b *testing.B) {
 
 // timeTuning reports on a whole run, and on each of its samples.
 func timeTuning(b *testing.B, f *fixture, args ...string) {
+	shrink()
 	for b.Loop() {
 		began := time.Now()
 		c := f.expect(exitDone, append(args, "--json", "--seed", "1")...)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -70,8 +71,8 @@ func TestResultAndHistory(t *testing.T) {
 	}
 	rows, err := csv.NewReader(strings.NewReader(f.expect(exitDone, "export", moved, "--format", "csv").stdout.String())).ReadAll()
 	f.must(err)
-	last := rows[len(rows)-2:]
-	if len(rows) != samples+1 || fmt.Sprint(rows[0][4:9]) != "[mode param.value input status value]" || last[0][4] != "'"+hostile && last[1][4] != "'"+hostile {
+	last, escaped := rows[len(rows)-2:], "'"+strconv.Quote(hostile)
+	if len(rows) != samples+1 || fmt.Sprint(rows[0][4:9]) != "[mode param.value input status value]" || last[0][4] != escaped && last[1][4] != escaped {
 		t.Errorf("%d samples gave %d rows: %q ... %q", samples, len(rows), rows[0], last)
 	}
 	if _, err := os.Stat(filepath.Join(f.notes, "ran")); err == nil {
