@@ -97,9 +97,9 @@ func TestModulesIncludesAndThePreprocessor(t *testing.T) {
     a(i) = 2*a(i)
   end do
   include 'more.h'
-end`, "sizes.f90", "module sizes\n integer, parameter :: n = 40\nend module", "more.h", "\ndo i = 1, 7\n a(i) = 0\nend do\n")
+end`, "other.f90", "module sizes\nend module", "sizes.f90", "module sizes\n integer, parameter :: n = 40\nend module", "more.h", "\ndo i = 1, 7\n a(i) = 0\nend do\n")
 	var got []string
-	for _, site := range read(t, "user.F90", "sizes.f90")[0].Sites {
+	for _, site := range read(t, "user.F90", "other.f90", "sizes.f90")[0].Sites {
 		got = append(got, fmt.Sprint(site.Name(), " ", site.Trips, " ", site.NoDirective))
 	}
 	if want := "user.F90:7 40 |more.h:2 7 " + isIncluded; strings.Join(got, "|") != want {
