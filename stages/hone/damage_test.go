@@ -54,6 +54,9 @@ func TestDamageToAnUnfinishedRunIsReportedAndMended(t *testing.T) {
 		}, "the archive is damaged", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && name != "both" && name != "store" {
+				t.Skip("two cases take all paths")
+			}
 			t.Parallel()
 			f := newFixture(t, "hone.toml", stalling)
 			// Unlike a kill, this leaves the server an index that hides damage.
