@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -11,6 +10,7 @@ import (
 	"hone/events"
 	"hone/events/space"
 	"hone/replay/unrolling"
+	"hone/replay/wording"
 	"hone/runner"
 )
 
@@ -107,41 +107,11 @@ func (a *app) measureLoopsCommand() *cobra.Command {
 			} else if flags.json {
 				return errors.Join(printJSON(a.stdout, result), err)
 			}
-			return errors.Join(gainTable(result).print(a.stdout), err)
+			return errors.Join(accountPage(wording.Survey(result)).print(a.stdout), err)
 		},
 	}
 	flags.register(command)
 	command.Flags().IntSliceVar(&factors, "factors", []int{2, 4, 8}, "the unroll factors to try")
 	command.Flags().IntVar(&flags.order.Settings.FixedSamples, "samples", 10, "samples of each variant on each input, if the budget allows")
 	return command
-}
-
-func gainTable(result *unrolling.Result) *page {
-	p := &page{}
-	p.linef("%s", result.Headline())
-	for _, w := range result.Workloads {
-		p.verbatim("\n" + w.Title())
-		header, whole := "LOOP\tTIME\tTRIPS", "whole program\t\t"
-		for _, g := range w.Whole {
-			if g.Factor != 1 {
-				header, whole = header+"\t"+g.Variant(), whole+"\t"+g.String()
-			}
-		}
-		p.linef("%s", header)
-		for _, c := range w.Cases {
-			row := fmt.Sprintf("%s\t%.1f%%\t%s", oneLine(c.Name()), 100*c.Share, figure(c.Trips))
-			for _, g := range c.Gains {
-				if g.Factor != 1 {
-					row += "\t" + g.String() + g.Copies()
-				}
-			}
-			if c.NoDirective != "" {
-				row += "\tas " + c.NoDirective
-			}
-			p.linef("%s", row)
-		}
-		p.linef("%s", whole)
-	}
-	p.linef("\n%s\nRun %s: %s.", unrolling.Legend, result.Run, counted(result.Rounds, "round"))
-	return p
 }
