@@ -84,6 +84,9 @@ func (s *Summary) spellOut(trial *events.Trial) Answer {
 	for _, param := range trial.Config.Differences(s.Baseline().Config) {
 		answer.Contributions = append(answer.Contributions, s.contribution(trial, param))
 	}
+	if variant := params[len(params)-1]; s.Experiment.Unrolling != nil && variant.Default != trial.Config[len(params)-1] {
+		answer.Commands = []string{"hone loops advise | patch -p1"} // the build itself does not read the variant
+	}
 	lastBuild := ""
 	for _, input := range s.Inputs {
 		build := shell.Pasteable(events.Assignments(s.Experiment.BuildVariables(trial.Config, input)), s.Experiment.Build.Command)
