@@ -35,6 +35,8 @@ type race struct {
 	fresh         map[string]int
 	lastHost      string
 	playoffPasses int
+	// drift is that of the latest first round.
+	drift float64
 }
 
 func passCost(ledger *events.Ledger, trial *events.Trial) float64 {
@@ -57,11 +59,11 @@ func (r *race) foldRepeat(ledger *events.Ledger, round *events.Round) {
 	}
 }
 
-func (r *race) foldResult(ledger *events.Ledger, round *events.Round, host string) {
+func (r *race) foldResult(ledger *events.Ledger, round *events.Round, estimate *events.Estimate) {
 	if !r.repeats[round.Round] && round.Phase != events.PhaseCalibrate {
 		r.searched += roundCost(ledger, round)
-		r.fresh[host]++
-		r.lastHost = host
+		r.fresh[estimate.Host]++
+		r.lastHost, r.drift = estimate.Host, estimate.Drift
 	}
 	delete(r.repeats, round.Round)
 }
@@ -87,6 +89,9 @@ func (s *Selector) repeat() *events.Round {
 	} else if len(rivals) == 0 {
 		return nil
 	}
+	if veteran := s.veteran(leader); s.race.drift > 0 && veteran != leader && !slices.Contains(rivals, veteran) {
+		rivals = append(rivals, veteran)
+	}
 	if funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
 		return nil
 	}
@@ -95,6 +100,19 @@ func (s *Selector) repeat() *events.Round {
 		round.Host = host
 	}
 	return round
+}
+
+// veteran returns the trial that has run most, short of twice the leader's cost.
+// It alone can show that a slow spell is over: a trial that first ran since then
+// has the spell taken off all its samples, and so agrees with it.
+func (s *Selector) veteran(leader *events.Trial) *events.Trial {
+	veteran := leader
+	for _, trial := range s.ledger.Ranking {
+		if trial.Count > veteran.Count && !trial.Exhausted && passCost(&s.ledger, trial) <= 2*passCost(&s.ledger, leader) {
+			veteran = trial
+		}
+	}
+	return veteran
 }
 
 // playoff returns a round between the leader and its rivals, or nil when more

@@ -142,7 +142,7 @@ func (s *Selector) foldRound(round *events.Round) {
 func (s *Selector) foldEstimate(estimate *events.Estimate) {
 	round := s.ledger.Rounds[estimate.Round]
 	s.open = slices.DeleteFunc(s.open, func(other *events.Round) bool { return other == round })
-	s.race.foldResult(&s.ledger, round, estimate.Host)
+	s.race.foldResult(&s.ledger, round, estimate)
 	if round.Phase == events.PhaseSearch {
 		s.enqueue(s.ledger.Trials[round.Passes[0]]) // if its host was lost
 	}

@@ -20,7 +20,7 @@ import (
 
 // Logic is the version of what the deciding stages decide. Raise it with any
 // change that makes a released log replay differently.
-const Logic = 2
+const Logic = 3
 
 // A Driver keeps a deciding stage's place in the log.
 type Driver struct {
