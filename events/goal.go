@@ -85,7 +85,7 @@ func (l *Ledger) BlendedNoise(weights []float64) float64 {
 func (l *Ledger) Ranges() (lows, spans []float64) {
 	ends := []*Trial{l.Baseline()}
 	for k := range l.Experiment.Run.Goals() {
-		best := slices.MinFunc(l.Ranking, func(a, b *Trial) int { return cmp.Compare(a.LossBy(k), b.LossBy(k)) })
+		best := slices.MinFunc(l.Ranking(), func(a, b *Trial) int { return cmp.Compare(a.LossBy(k), b.LossBy(k)) })
 		ends, lows = append(ends, best), append(lows, best.LossBy(k))
 	}
 	for k, low := range lows {

@@ -21,8 +21,6 @@ type Ledger struct {
 	Inputs []space.Config
 	Trials []*Trial
 	Rounds []*Round
-	// Ranking holds the subjects whose status is OK, lowest loss first.
-	Ranking []*Trial
 	// Open holds the builds and rounds that lack a result, oldest first.
 	// Completed is the one that the latest event closed, if any.
 	Open      []*Assignment
@@ -43,6 +41,9 @@ type Ledger struct {
 	// ManyFlags is set when the run is a sparse search of many flags.
 	ManyFlags bool
 
+	// ranking is out of date once unread has reached maxUnread.
+	ranking  []*Trial
+	unread   int
 	cold     float64
 	subjects map[string]*Trial
 }
@@ -58,7 +59,7 @@ func (l *Ledger) Fold(e Event) error {
 var errOutOfPlace = errors.New("it does not fit the events before it")
 
 func (l *Ledger) fold(body Body) error {
-	if _, opens := body.(*Started); opens != (l.Started == nil) {
+	if _, opens := body.(*Started); opens != (l.Started == nil) || !l.sound(body) {
 		return errOutOfPlace
 	}
 	l.Completed = nil
@@ -79,7 +80,7 @@ func (l *Ledger) fold(body Body) error {
 	case *Clock:
 		l.Active = max(l.Active, b.Active)
 	case *Request:
-		if b.Trial != len(l.Trials) || len(b.Config) != len(l.Experiment.Space.Params) {
+		if b.Trial != len(l.Trials) {
 			return errOutOfPlace
 		}
 		trial := &Trial{ID: b.Trial, Config: b.Config, Workload: l.Experiment.Workload(b.Config).Key()}
@@ -182,36 +183,51 @@ func (l *Ledger) foldEstimate(b *Estimate) error {
 		l.Drifts[b.Host] = b.Drift
 	}
 	if b.Cold != l.cold {
-		for _, trial := range l.Ranking {
-			if trial.cold {
+		for _, trial := range l.Trials {
+			if trial.cold && trial.Status == OK {
 				trial.Loss += l.cold - b.Cold
 			}
 		}
-		l.cold = b.Cold
-		slices.SortFunc(l.Ranking, byLoss)
+		l.cold, l.unread = b.Cold, maxUnread
 	}
+	l.unread++
+	ranked := l.unread < maxUnread
 	for _, estimate := range b.Trials {
 		if !l.knows(estimate.Trial) || math.IsNaN(estimate.Loss) {
 			return errOutOfPlace
 		}
 		trial := l.Trials[estimate.Trial]
-		if trial.Losses = 0; trial.Status == OK {
+		if trial.Losses = 0; ranked && trial.Status == OK {
 			rank := l.rank(trial)
-			l.Ranking = slices.Delete(l.Ranking, rank, rank+1)
+			l.ranking = slices.Delete(l.ranking, rank, rank+1)
 		}
 		trial.Status, trial.Loss, trial.Spread, trial.Count = estimate.Status, estimate.Loss, estimate.Spread, estimate.Count
 		if trial.cold = estimate.Cold; trial.cold {
 			trial.Loss -= l.cold
 		}
-		if trial.Status == OK {
-			l.Ranking = slices.Insert(l.Ranking, l.rank(trial), trial)
+		if ranked && trial.Status == OK {
+			l.ranking = slices.Insert(l.ranking, l.rank(trial), trial)
 		}
 	}
 	return l.foldOthers(b.Others)
 }
 
+// maxUnread is after how many estimates that nobody has looked at one sort costs
+// less than keeping the ranking in order. Most folds never look.
+const maxUnread = 1000
+
+// Ranking returns the subjects whose status is OK, lowest loss first.
+func (l *Ledger) Ranking() []*Trial {
+	if l.unread >= maxUnread {
+		l.ranking = slices.DeleteFunc(append(l.ranking[:0], l.Trials...), func(t *Trial) bool { return t.Status != OK })
+		slices.SortFunc(l.ranking, byLoss)
+	}
+	l.unread = 0
+	return l.ranking
+}
+
 func (l *Ledger) rank(trial *Trial) int {
-	rank, _ := slices.BinarySearchFunc(l.Ranking, trial, byLoss)
+	rank, _ := slices.BinarySearchFunc(l.ranking, trial, byLoss)
 	return rank
 }
 
@@ -231,7 +247,7 @@ func (l *Ledger) Baseline() *Trial {
 func (l *Ledger) Leader() *Trial {
 	var leader *Trial
 	lowest := math.Inf(1)
-	for rank, trial := range l.Ranking {
+	for rank, trial := range l.Ranking() {
 		if trial.Loss >= lowest || rank == 32 && !l.ManyFlags {
 			break
 		}

@@ -31,7 +31,7 @@ func DrawWeights(objectives int, rng *rand.Rand) []float64 {
 // which also reaches the hollows of a front.
 func Blend(ledger *events.Ledger, weights []float64) (surrogate.History, []int) {
 	history, trials := History(ledger)
-	if len(weights) == 0 || len(ledger.Ranking) == 0 {
+	if len(weights) == 0 || len(ledger.Ranking()) == 0 {
 		return history, trials
 	}
 	lows, spans := ledger.Ranges()

@@ -121,7 +121,7 @@ func (s *Summary) Result() Result {
 	}
 	best := s.Leader()
 	if finished := s.Finished; finished != nil {
-		if result.Verdict, result.Reason = finished.Outcome, finished.Reason; finished.Outcome == events.Failed {
+		if result.Verdict, result.Reason = finished.Outcome, finished.Reason; finished.Outcome == events.Failed || len(s.Trials) == 0 {
 			return result
 		}
 		best = s.Trials[finished.Best]

@@ -98,7 +98,7 @@ func (s *Selector) champion() *events.Trial {
 	}
 	if leader.Simplest.Changes > short && !s.minimiseReserve().covers(s.testPrice().times(float64(leader.Simplest.Changes))) {
 		// The ranking holds the baseline, so it has a short trial.
-		rival := s.ledger.Ranking[slices.IndexFunc(s.ledger.Ranking, func(t *events.Trial) bool { return t.Simplest.Changes <= short })]
+		rival := s.ledger.Ranking()[slices.IndexFunc(s.ledger.Ranking(), func(t *events.Trial) bool { return t.Simplest.Changes <= short })]
 		if rival.Loss < leader.Loss+near {
 			leader = rival
 		}

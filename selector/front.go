@@ -27,7 +27,7 @@ func (s *Selector) contenders() []*events.Trial {
 	for turn := 0; len(chosen) <= frontSize; turn++ {
 		var best *events.Trial
 		highest := math.Inf(-1)
-		for _, trial := range s.ledger.Ranking {
+		for _, trial := range s.ledger.Ranking() {
 			// Its lead is the least by which it beats each chosen trial by some objective.
 			lead, total := math.Inf(1), 0.0
 			for _, other := range chosen {

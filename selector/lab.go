@@ -198,12 +198,12 @@ func (l *lab) request(config space.Config, phase events.Phase) *events.Request {
 // calibrate returns a round of the anchor for a host whose speed is unknown, or
 // may have drifted. A choice compares side by side, so drift does not touch it.
 func (l *lab) calibrate() *events.Round {
-	if !l.Live() || len(l.Ranking) == 0 {
+	if !l.Live() || len(l.Ranking()) == 0 {
 		return nil
 	}
 	anchor := l.anchor
 	if anchor.Status != events.OK {
-		anchor = l.Ranking[0]
+		anchor = l.Ranking()[0]
 	}
 	for _, host := range l.Session.Capacity.Hosts {
 		if _, known := l.Drifts[host]; !known && !slices.ContainsFunc(l.open, func(round *events.Round) bool { return round.Host == host }) {

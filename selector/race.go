@@ -141,7 +141,7 @@ func (s *Selector) playoff() *events.Round {
 // hide every rival.
 func (s *Selector) untested(leader *events.Trial, limit int) []*events.Trial {
 	var trials []*events.Trial
-	for _, trial := range s.ledger.Ranking {
+	for _, trial := range s.ledger.Ranking() {
 		if len(trials) == limit || trial.Loss > leader.Loss+math.Ln2 {
 			break
 		}
@@ -175,7 +175,7 @@ func (s *Selector) rivals(leader *events.Trial, limit, maxCount int, alpha float
 		chance float64
 	}
 	var found []rival
-	for _, trial := range s.ledger.Ranking[:min(len(s.ledger.Ranking), 6*limit)] {
+	for _, trial := range s.ledger.Ranking()[:min(len(s.ledger.Ranking()), 6*limit)] {
 		if trial == leader || trial.Exhausted || trial.Count >= maxCount {
 			continue
 		}

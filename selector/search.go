@@ -131,7 +131,7 @@ func (s *Selector) record() events.Body {
 	}
 	fewest := s.ledger.Settings.FixedSamples
 	var behind []int
-	for _, trial := range s.ledger.Ranking {
+	for _, trial := range s.ledger.Ranking() {
 		if busy[trial.ID] {
 			continue
 		}

@@ -168,24 +168,7 @@ func (l *Log) Head(ctx context.Context) (uint64, error) {
 
 // Follow implements events.Log. It outlasts the loss of its server.
 func (l *Log) Follow(ctx context.Context, deliver func(events.Event) error) error {
-	for next := uint64(1); ; {
-		var messages jetstream.MessagesContext
-		err := l.client.try(ctx, "follow the log of run "+l.run, func(ctx context.Context) error {
-			consumer, err := l.client.jetStream.OrderedConsumer(ctx, streamPrefix+l.run, jetstream.OrderedConsumerConfig{
-				DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: next, InactiveThreshold: time.Minute, MaxResetAttempts: 1,
-			})
-			if err == nil {
-				messages, err = consumer.Messages()
-			}
-			return err
-		})
-		if err == nil {
-			err = l.consume(ctx, messages, &next, deliver)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	return l.followFrom(ctx, 1, deliver)
 }
 
 // consume returns nil when the consumer is lost and another should take over.

@@ -121,7 +121,7 @@ func (f *failures) section(ledger *events.Ledger) Section {
 // common names the value, or the range of a number, that holds all of a cause's
 // configurations and the fewest that worked, unless chance would explain that.
 func (c *cause) common(ledger *events.Ledger) string {
-	params, worked := ledger.Experiment.Space.Params, thin(ledger.Ranking, mostObservations)
+	params, worked := ledger.Experiment.Space.Params, thin(ledger.Ranking(), mostObservations)
 	text, lowest := "", 0.05/float64(len(params))
 	for i := range params {
 		p, low, high := &params[i], math.Inf(1), math.Inf(-1)

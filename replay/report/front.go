@@ -21,8 +21,8 @@ func frontSection(s *replay.Summary, result *replay.Result) Section {
 			Title: wording.Objectives[other.Objective] + " against " + wording.Objective(result.Objective),
 			X:     chart.Ratio("gain in " + wording.Objective(result.Objective)), Y: chart.Ratio("gain in " + wording.Objective(other.Objective)),
 		}
-		searched := chart.Mark{Name: "configuration, unconfirmed" + thinned(len(s.Ranking), mostPoints), Shape: chart.Specks, Colour: chart.Grey}
-		for _, trial := range thin(s.Ranking, mostPoints) {
+		searched := chart.Mark{Name: "configuration, unconfirmed" + thinned(len(s.Ranking()), mostPoints), Shape: chart.Specks, Colour: chart.Grey}
+		for _, trial := range thin(s.Ranking(), mostPoints) {
 			searched.Points = append(searched.Points, chart.Point{X: gain(baseline.Loss, trial.Loss), Y: gain(baseline.LossBy(k), trial.LossBy(k))})
 		}
 		c.Add(chart.Across(1), chart.Upright(1), searched)

@@ -44,7 +44,7 @@ func (p *progress) section(s *replay.Summary, result *replay.Result) Section {
 			tried = append(tried, chart.Point{X: p.tried[trial.ID], Y: s.ApparentSpeedup(trial)})
 		}
 	}
-	for rank, trial := range s.Ranking {
+	for rank, trial := range s.Ranking() {
 		ranked = append(ranked, chart.Point{X: float64(rank + 1), Y: s.ApparentSpeedup(trial)})
 	}
 	if len(tried) < 2 {
@@ -77,10 +77,10 @@ func (p *progress) section(s *replay.Summary, result *replay.Result) Section {
 func bestFound(s *replay.Summary) wording.Text {
 	const shown = 10
 	var rows [][]string
-	for _, trial := range s.Ranking[:min(len(s.Ranking), shown)] {
+	for _, trial := range s.Ranking()[:min(len(s.Ranking()), shown)] {
 		rows = append(rows, []string{fmt.Sprintf("%.2fx", s.ApparentSpeedup(trial)), strconv.Itoa(trial.Count), clip(s.Describe(trial.Simplest), 400)})
 	}
-	block := wording.Block{Sentence: "The best by the search's own samples, unconfirmed", Optional: len(s.Ranking) > shown}
+	block := wording.Block{Sentence: "The best by the search's own samples, unconfirmed", Optional: len(s.Ranking()) > shown}
 	block.Within.Tabulate([]string{"Gain", "Samples", "Changes"}, rows)
 	return wording.Text{block}
 }
