@@ -2,9 +2,9 @@ package replay
 
 import (
 	"strconv"
-	"strings"
 
 	"hone/events/space"
+	"hone/replay/table"
 )
 
 func paramCells(params []space.Param, config space.Config) []string {
@@ -12,7 +12,7 @@ func paramCells(params []space.Param, config space.Config) []string {
 	for i := range params {
 		switch p := &params[i]; p.Kind {
 		case space.Text:
-			cells[i] = textCell(p.Format(config[i]))
+			cells[i] = table.Guard(p.Format(config[i]))
 		case space.Bool:
 			cells[i] = strconv.FormatBool(config[i] != 0)
 		default:
@@ -20,12 +20,4 @@ func paramCells(params []space.Param, config space.Config) []string {
 		}
 	}
 	return cells
-}
-
-// textCell keeps a spreadsheet from taking text, such as -O3, for a formula.
-func textCell(text string) string {
-	if text != "" && strings.ContainsRune("=+-@'\t\r", rune(text[0])) {
-		return "'" + text
-	}
-	return text
 }

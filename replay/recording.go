@@ -182,15 +182,13 @@ func RecordingOf(name string, source Source) (*Recording, error) {
 	return recording, err
 }
 
-func addPass(point *oracle.Point, pass []*events.Sample) {
-	value, seconds := 1.0, 0.0
-	for _, sample := range pass {
-		if sample.Status != events.OK {
-			return
+func addPass(point *oracle.Point, samples []*events.Sample) {
+	var pass oracle.Pass
+	for _, sample := range samples {
+		if sample.Status == events.OK && pass.Add(0, len(samples), sample.Value, sample.Wall) {
+			point.Samples, point.Seconds = append(point.Samples, pass.Value), append(point.Seconds, pass.Seconds)
 		}
-		value, seconds = value*math.Pow(sample.Value, 1/float64(len(pass))), seconds+sample.Wall
 	}
-	point.Samples, point.Seconds = append(point.Samples, value), append(point.Seconds, seconds)
 }
 
 // Gap returns how much worse than the optimum a point's recorded value is, as a fraction.

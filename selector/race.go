@@ -107,7 +107,7 @@ func (s *Selector) repeat() *events.Round {
 // has the spell taken off all its samples, and so agrees with it.
 func (s *Selector) veteran(leader *events.Trial) *events.Trial {
 	veteran := leader
-	for _, trial := range s.ledger.Ranking {
+	for _, trial := range s.ledger.Ranking() {
 		if trial.Count > veteran.Count && !trial.Exhausted && passCost(&s.ledger, trial) <= 2*passCost(&s.ledger, leader) {
 			veteran = trial
 		}

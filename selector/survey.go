@@ -13,13 +13,13 @@ import (
 type Survey struct {
 	tuning   *Selector
 	hotspots events.Hotspots
-	// counted and timed are the numbers of rounds so far in each phase.
-	counted, timed int
-	fault          string
+	// rounds counts those so far in each phase.
+	rounds map[events.Phase]int
+	fault  string
 }
 
 // NewSurvey returns a selector that has folded nothing.
-func NewSurvey() *Survey { return &Survey{tuning: New()} }
+func NewSurvey() *Survey { return &Survey{tuning: New(), rounds: map[events.Phase]int{}} }
 
 // Fold implements events.Decider.
 func (s *Survey) Fold(e events.Event) error {
@@ -30,11 +30,7 @@ func (s *Survey) Fold(e events.Event) error {
 	s.hotspots.Fold(ledger, e.Body)
 	switch body := e.Body.(type) {
 	case *events.Round:
-		if body.Phase == events.PhaseCount {
-			s.counted++
-		} else if body.Phase == events.PhaseRecord {
-			s.timed++
-		}
+		s.rounds[body.Phase]++
 	case *events.Built:
 		s.noteFailure(body.Trial, body.Status, body.Detail)
 	case *events.Sample:
@@ -62,7 +58,7 @@ func (s *Survey) Decide() events.Body {
 	switch {
 	case t.symptoms.baselineFault != "" || s.fault != "":
 		return failure(t.symptoms.baselineFault + s.fault)
-	case t.left().seconds <= 0 && s.timed < 2:
+	case t.left().seconds <= 0 && s.rounds[events.PhaseRecord] < 2:
 		return failure("the budget ran out before the loops were measured; raise it with --budget, or use smaller inputs")
 	case t.left().seconds <= 0:
 		return &events.Finished{Outcome: events.Done, Reason: "the budget ran out"}
@@ -114,13 +110,13 @@ func (s *Survey) nextRound() *events.Round {
 		case trial.Subject.Status.Failed():
 		case variant != events.VariantCounted:
 			passes, cost = append(passes, trial.ID), cost.plus(t.pass(t.ledger.Baseline()))
-		case s.counted == 0:
+		case s.rounds[events.PhaseCount] == 0:
 			round := t.round(events.PhaseCount, []int{trial.ID})
 			round.Warmups, round.Timeout = 1, 20*round.Timeout // counting is slow, and its time is no result
 			return round
 		}
 	}
-	if s.timed >= t.ledger.Settings.FixedSamples || s.timed >= 2 && !t.left().covers(cost.times(1.2)) {
+	if timed := s.rounds[events.PhaseRecord]; timed >= t.ledger.Settings.FixedSamples || timed >= 2 && !t.left().covers(cost.times(1.2)) {
 		return nil
 	}
 	return t.round(events.PhaseRecord, passes)

@@ -22,6 +22,9 @@ import (
 // change that makes a released log replay differently.
 const Logic = 3
 
+// OldestResumable is the earliest version whose decisions this one can carry on from.
+const OldestResumable = 2
+
 // A Driver keeps a deciding stage's place in the log.
 type Driver struct {
 	Stage   events.Stage

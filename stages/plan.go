@@ -68,6 +68,7 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (*plan, 
 			order.Notify(fmt.Sprintf("starting a new run: run %s is unfinished, but %s", earlier.Run, reason))
 		} else {
 			order.Notify(fmt.Sprintf("resuming run %s after %d samples", earlier.Run, earlier.Samples))
+			started.Sources = earlier.Sources // they may differ in views
 			p.run, p.history, inherited = runs[last], earlier.history, earlier.Session.Limits
 			if earlier.Session.FileBudget != order.File.Budget {
 				inherited.Seconds = 0
@@ -145,6 +146,14 @@ func describe(order *Order, store workspace.Store) (*events.Started, workspace.T
 
 // whyNotResume returns what has changed since the earlier run, or "".
 func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sources workspace.Tree, store workspace.Store) string {
+	var changed string
+	if earlier.Sources != now.Sources {
+		if before, _ := store.Tree(earlier.Sources); !store.HasTree(earlier.Sources) {
+			changed = " since"
+		} else if file := order.Project.ChangedSource(before, sources); file != "" {
+			changed = " (" + file + "); .honeignore can list files that are none"
+		}
+	}
 	switch {
 	case earlier.Deployed && !now.Deployed:
 		return "it ran on a deployment; add --join to resume it"
@@ -152,12 +161,9 @@ func whyNotResume(order *Order, earlier *events.Ledger, now *events.Started, sou
 		return "it ran on this host alone; leave out --join to resume it"
 	case !sameEncoding(earlier.Experiment, now.Experiment):
 		return "the experiment has changed"
-	case earlier.Sources != now.Sources:
-		if before, err := store.Tree(earlier.Sources); err == nil {
-			return fmt.Sprintf("the sources have changed (%s); .honeignore can list files that are none", before.FirstDifference(sources))
-		}
-		return "the sources have changed"
-	case earlier.Logic != now.Logic:
+	case changed != "":
+		return "the sources have changed" + changed
+	case earlier.Logic != now.Logic && (now.Deployed || earlier.Logic < OldestResumable || earlier.Logic > now.Logic):
 		return "another version of hone began it"
 	case earlier.Settings.Job != now.Settings.Job || earlier.Settings.FixedSamples != now.Settings.FixedSamples:
 		return "it is another kind of run"

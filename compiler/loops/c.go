@@ -87,9 +87,10 @@ func (c *cFinder) walk(n *csource.Node, around surrounding) bool {
 		return false
 	}
 	var site *Site
-	if n.Kind == csource.For || n.Kind == csource.While {
+	switch n.Kind {
+	case csource.For, csource.While:
 		site = c.enter(n, &around)
-	} else if n.Kind == csource.Block {
+	case csource.Block:
 		for _, pragma := range c.pragmas(n) {
 			around.parallel = around.parallel || parallelPragma.MatchString(pragma.Text)
 		}

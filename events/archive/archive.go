@@ -21,6 +21,7 @@ import (
 	"hash"
 	"hash/crc32"
 	"io"
+	"slices"
 	"sync"
 
 	"hone/events"
@@ -85,14 +86,18 @@ func (p *position) seal() []byte {
 
 // Read passes each event to deliver, and checks the seal.
 func Read(r io.Reader, deliver func(events.Event) error) error {
-	_, err := ReadFrom(r, Mark{}, deliver)
+	_, err := ReadFrom(r, Mark{}, nil, deliver)
 	return err
 }
 
 // ReadFrom is Read for a file that r gives from a mark on. It returns the mark
-// after the last sound event. A seal checks out only from the file's start.
-func ReadFrom(r io.Reader, from Mark, deliver func(events.Event) error) (Mark, error) {
-	at, err := scanFrom(r, from, func(seq uint64, data []byte) error {
+// after the last sound event. A seal checks out only from the file's start. An
+// event of a skipped kind is checked, and delivered with only its position.
+func ReadFrom(r io.Reader, from Mark, skipped []events.Kind, deliver func(events.Event) error) (Mark, error) {
+	at, err := scan(r, from, func(seq uint64, data []byte) error {
+		if slices.ContainsFunc(skipped, func(kind events.Kind) bool { return events.IsKind(data, kind) }) {
+			return deliver(events.Event{Seq: seq})
+		}
 		e, err := events.Decode(seq, data)
 		if err != nil {
 			return err
@@ -105,11 +110,7 @@ func ReadFrom(r io.Reader, from Mark, deliver func(events.Event) error) (Mark, e
 // readers spares a listing of many runs a large buffer for each.
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, frameHead+events.MaxEncodedBytes) }}
 
-func scan(r io.Reader, deliver func(seq uint64, data []byte) error) (position, error) {
-	return scanFrom(r, Mark{}, deliver)
-}
-
-func scanFrom(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (position, error) {
+func scan(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (position, error) {
 	reader, at := readers.Get().(*bufio.Reader), position{from, sha256.New()}
 	defer readers.Put(reader)
 	reader.Reset(r)

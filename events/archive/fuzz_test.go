@@ -17,12 +17,12 @@ func FuzzRead(f *testing.F) {
 	f.Add(append(header(), 0, 0, 0, 0, 0, 0, 0, 0))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		ignore := func(events.Event) error { return nil }
-		end, err := ReadFrom(bytes.NewReader(data), Mark{}, ignore)
+		end, err := ReadFrom(bytes.NewReader(data), Mark{}, nil, ignore)
 		if err == nil && !bytes.Equal(data, whole) && end.Events > 0 {
 			t.Error("a changed archive reads as sound")
 		}
 		// What precedes a fault is an unfinished archive.
-		if again, err := ReadFrom(bytes.NewReader(data[:end.Bytes]), Mark{}, ignore); again != end || !errors.Is(err, ErrUnsealed) {
+		if again, err := ReadFrom(bytes.NewReader(data[:end.Bytes]), Mark{}, nil, ignore); again != end || !errors.Is(err, ErrUnsealed) {
 			t.Errorf("it is sound up to %v, but that part gives %v, %v", end, again, err)
 		}
 	})

@@ -21,15 +21,15 @@ var (
 	logbook = regexp.MustCompile(`(?i)^(id|date|time\PL?stamp|speed\PL?up|(mean|median|average|avg)\PL*time\PL*|time\PL*(mean|median|average|avg))$`)
 )
 
-// paramPrefix declares a column a parameter, whatever its name, place and values.
-const paramPrefix = "param."
+// ParamPrefix declares a column a parameter, whatever its name, place and values.
+const ParamPrefix = "param."
 
 // ParamColumn returns the header under which a table keeps a parameter as it is.
 func ParamColumn(p *space.Param) string {
 	named := func(pattern *regexp.Regexp) bool { return pattern.MatchString(p.Name) }
 	numeric := func(label string) bool { return spelling{text: label}.isNumber() || formattedNumber.MatchString(label) }
 	if slices.ContainsFunc([]*regexp.Regexp{ownSample, ownBuild, nearlyOwn, note, logbook}, named) || slices.ContainsFunc(p.Labels, numeric) {
-		return paramPrefix + p.Name
+		return ParamPrefix + p.Name
 	}
 	return p.Name
 }
@@ -139,7 +139,7 @@ func (l layout) checkParams(names []string) error {
 	}
 	for _, i := range l.params {
 		if sampleStems[stem(names[i])] || nearlyOwn.MatchString(names[i]) {
-			return fmt.Errorf("column %q is named like a measurement; give it to --value, --build-column or --ignore-column, or if it is a parameter name it %q", names[i], paramPrefix+names[i])
+			return fmt.Errorf("column %q is named like a measurement; give it to --value, --build-column or --ignore-column, or if it is a parameter name it %q", names[i], ParamPrefix+names[i])
 		}
 		if logbook.MatchString(names[i]) {
 			return errStray(names[i], "is named like a result or a note")

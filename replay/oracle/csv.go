@@ -139,14 +139,14 @@ type sheetPool struct {
 func (s *sheet) newPool(columns []int) (sheetPool, error) {
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = strings.TrimPrefix(table.Unguard(s.names[column]), paramPrefix)
+		names[i] = strings.TrimPrefix(table.Unguard(s.names[column]), ParamPrefix)
 	}
 	p, err := newPool(names)
 	if err != nil {
 		return sheetPool{}, fmt.Errorf("line %d: %w", s.line, err)
 	}
 	for i, column := range columns {
-		p.domains[i].declared = strings.HasPrefix(s.names[column], paramPrefix)
+		p.domains[i].declared = strings.HasPrefix(s.names[column], ParamPrefix)
 	}
 	// Growing by steps would leave as much again behind. A row has a byte for each cell.
 	rows := min(bytes.Count(s.body, []byte("\n")), len(s.body)/len(s.names), maxRows)

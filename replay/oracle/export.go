@@ -9,9 +9,6 @@ import (
 	"hone/replay/table"
 )
 
-// ParamPrefix sets apart a parameter that is named like another column of an export.
-const ParamPrefix = paramPrefix
-
 // The columns that an export starts with.
 const runColumn, trialColumn, firstParam = 0, 2, 4
 

@@ -103,7 +103,7 @@ func (p *Points) Each(visit func(PointRow)) error {
 // written, as an export writes it, and then in any letter case.
 func columnsOf(p *space.Param, names []string) []int {
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		for _, wanted := range []string{paramPrefix + p.Name, p.Name, p.Variable()} {
+		for _, wanted := range []string{ParamPrefix + p.Name, p.Name, p.Variable()} {
 			var found []int
 			for column, name := range names {
 				if same(table.Unguard(name), wanted) {

@@ -38,7 +38,7 @@ func (p sheetPool) checkStrays(l layout) error {
 }
 
 func errStray(name, reason string) error {
-	return fmt.Errorf("column %.60q %s; leave it out with --ignore-column, or if it is a parameter name it %.66q", name, reason, paramPrefix+name)
+	return fmt.Errorf("column %.60q %s; leave it out with --ignore-column, or if it is a parameter name it %.66q", name, reason, ParamPrefix+name)
 }
 
 // countsRows reports whether the values go up by one from row to row, for too

@@ -30,7 +30,7 @@ func (a *app) eventsCommand() *cobra.Command {
 			if err := f.check(); err != nil {
 				return err
 			}
-			if f.join != "" {
+			if a.noteView(""); f.join != "" {
 				return a.remoteEvents(command.Context(), &f, append(args, "")[0])
 			}
 			return a.localEvents(command.Context(), &f, firstOrHere(args))

@@ -10,9 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"hone/events"
 	"hone/modeler/source"
 	"hone/replay/export"
 	"hone/replay/table"
@@ -43,6 +41,9 @@ func (a *app) exportCommand() *cobra.Command {
 				}
 				return err
 			}
+			if !slices.Contains(source.Languages, f.format) {
+				a.noteView(f.output)
+			}
 			if f.output == "" {
 				return write(a.stdout)
 			}
@@ -66,7 +67,7 @@ func (f *exportFlags) check(command *cobra.Command, stdout io.Writer) error {
 	if table.Formats[f.format] == nil && f.table != export.Tables()[0] {
 		return badUsage("--table %s needs --format csv, jsonl or parquet", f.table)
 	}
-	if file, isFile := stdout.(*os.File); isFile && f.format == "parquet" && f.output == "" && term.IsTerminal(int(file.Fd())) {
+	if f.format == "parquet" && f.output == "" && isTerminal(stdout) {
 		return badUsage("Parquet is not text; name a file with -o")
 	}
 	return nil
@@ -110,21 +111,4 @@ func (a *app) export(ctx context.Context, w io.Writer, f *exportFlags, runs []pr
 		_, err = io.WriteString(w, code)
 	}
 	return err
-}
-
-// skimming is interruptible for an export.
-func skimming(ctx context.Context, run project.Run) export.Source {
-	return func(skipped []events.Kind, deliver func(events.Event) error) error {
-		var delivery error
-		err := run.Skim(skipped, func(e events.Event) error {
-			if delivery = ctx.Err(); delivery == nil {
-				delivery = deliver(e)
-			}
-			return delivery
-		})
-		if err != nil && delivery == nil {
-			return badInput{err}
-		}
-		return err
-	}
 }

@@ -109,7 +109,7 @@ func TestAReleasedUnfinishedRunOpensAndResumes(t *testing.T) {
 	})
 	f.must(err)
 	want := "resuming run " + id + " after 14 samples"
-	if logic != stages.Logic {
+	if logic < stages.OldestResumable {
 		want = "starting a new run: run " + id + " is unfinished, but another version of hone began it"
 	}
 	if told != want || run.ID == id && !reflect.DeepEqual(f.log()[:len(archived)], archived) {

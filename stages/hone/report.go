@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"hone/events"
 	"hone/replay/report"
@@ -58,14 +57,14 @@ func (a *app) writeReport(ctx context.Context, run project.Run, output string) e
 		}
 		return writePage(w, folded.Page())
 	}
-	if output != "" {
+	if a.noteView(output); output != "" {
 		target, _ := os.Stat(output) // one that is missing is the same as no file
 		if input, err := os.Stat(run.Path); err == nil && os.SameFile(input, target) {
 			return badUsage("%s is the run itself; name another file with -o", output)
 		}
 		return writeFile(output, write)
 	}
-	if file, isFile := a.stdout.(*os.File); !isFile || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(a.stdout) {
 		return write(a.stdout)
 	}
 	output = strings.TrimSuffix(run.Path, filepath.Ext(run.Path)) + ".html"

@@ -52,6 +52,10 @@ func TestAReportSaysWhatTheTerminalSaid(t *testing.T) {
 	f.must(err)
 	f.write("cut.hone", string(stored[:len(stored)/2]))
 	f.report("-o", "page.html")
+	f.expect(exitDone, "export", "-o", "samples.csv")
+	if c := f.startProgram("sh", "-c", `"$0" events > events.jsonl`, f.self()); c.status() != exitDone {
+		t.Fatal(&c.stderr)
+	}
 	f.wantText(&f.expect(exitBadInput, "report", "cut.hone", "-o", "page.html").stderr, "cut short")
 	f.wantText(&f.expect(exitBadInput, "report", "cut.hone", "--serve").stderr, "cut short")
 	if kept, err := os.ReadFile(filepath.Join(f.dir, "page.html")); err != nil || string(kept) != page {
@@ -115,10 +119,19 @@ func TestAServedReportFollowsARunThroughAPause(t *testing.T) {
 	first := f.start("tune")
 	f.awaitSamples(3)
 	first.kill()
+	f.report("-o", "page.html")
+	f.expect(exitDone, "export", "-o", "samples.csv")
+	if c := f.startProgram("sh", "-c", `"$0" events > events.jsonl`, f.self()); c.status() != exitDone {
+		t.Fatal(&c.stderr)
+	}
 	server, fetch := f.serveReport()
 	f.wantReport(fetch(""), "unfinished, updating\n")
 	f.must(os.WriteFile(filepath.Join(f.notes, "go"), nil, 0o644))
-	answer := f.expect(exitDone, "tune").stdout.String()
+	last := f.expect(exitDone, "tune")
+	if !strings.Contains(last.stderr.String(), "resuming run") {
+		t.Fatal(&last.stderr)
+	}
+	answer := last.stdout.String()
 	f.await("the last page", func() bool { return !strings.Contains(fetch(""), "updating") })
 	f.wantReport(fetch(""), answer)
 	if f.must(server.Process.Signal(os.Interrupt)); server.status() != exitInterrupted {

@@ -7,8 +7,6 @@ import (
 	"hone/replay/wording"
 )
 
-var describeSpeedup, describeMeasure = wording.Speedup, wording.Measure
-
 // accountPage lays an account out for a terminal.
 func accountPage(account wording.Account) *page {
 	p := &page{}

@@ -4,27 +4,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
-	"strconv"
 	"strings"
 	"text/tabwriter"
-	"time"
-	"unicode"
+
+	"hone/replay/wording"
 )
 
-// printable escapes what would steer a terminal, as a program's output or a
-// parameter's value might.
-func printable(text string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-			safe.WriteRune(r)
-		} else {
-			safe.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return safe.String()
-}
+// Reports spell these alike.
+var (
+	printable       = wording.Printable
+	wholeSeconds    = wording.WholeSeconds
+	figure          = wording.Figure
+	counted         = wording.Counted
+	describeSpeedup = wording.Speedup
+	describeMeasure = wording.Measure
+)
 
 // A page gathers text in which tabs separate aligned columns.
 type page struct{ strings.Builder }
@@ -50,26 +44,4 @@ func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
-}
-
-func wholeSeconds(seconds float64) string {
-	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
-}
-
-// figure gives about three significant digits, without an exponent for large numbers.
-func figure(x float64) string {
-	switch {
-	case math.IsInf(x, 1):
-		return "never"
-	case x >= 100:
-		return strconv.FormatFloat(x, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(x, 'g', 3, 64)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -46,7 +47,9 @@ func (o *ownOutput) save() error {
 }
 
 // ForgetOutput makes sources again of the files that hone's output went to.
-func (p Project) ForgetOutput() error { return os.RemoveAll(p.State(ownOutputName)) }
+func (p Project) ForgetOutput() error {
+	return errors.Join(os.RemoveAll(p.State(ownOutputName)), os.RemoveAll(p.State(viewsName)))
+}
 
 // destinations returns the files that streams lead to: directly, or on Linux
 // through the commands of a pipeline, such as tee.

@@ -47,15 +47,18 @@ func (r Run) number() int {
 
 // Read passes each of the run's events to deliver. It needs no server and no
 // lock, so it works while the run goes on.
-func (r Run) Read(deliver func(events.Event) error) error {
-	_, err := r.readFrom(archive.Mark{}, deliver)
+func (r Run) Read(deliver func(events.Event) error) error { return r.Skim(nil, deliver) }
+
+// Skim is Read that spares the work of decoding some kinds, whose events have no body.
+func (r Run) Skim(skipped []events.Kind, deliver func(events.Event) error) error {
+	_, err := r.readFrom(archive.Mark{}, skipped, deliver)
 	return err
 }
 
-func (r Run) readFrom(from archive.Mark, deliver func(events.Event) error) (archive.Mark, error) {
+func (r Run) readFrom(from archive.Mark, skipped []events.Kind, deliver func(events.Event) error) (archive.Mark, error) {
 	file, err := os.Open(r.Path)
 	if errors.Is(err, fs.ErrNotExist) && !r.Sealed() {
-		return Run{r.ID, r.SealedPath()}.readFrom(from, deliver) // it has finished since
+		return Run{r.ID, r.SealedPath()}.readFrom(from, skipped, deliver) // it has finished since
 	} else if err != nil {
 		return from, err
 	}
@@ -65,7 +68,7 @@ func (r Run) readFrom(from archive.Mark, deliver func(events.Event) error) (arch
 			return from, err
 		}
 	}
-	end, err := archive.ReadFrom(file, from, deliver)
+	end, err := archive.ReadFrom(file, from, skipped, deliver)
 	if err == nil || !r.Sealed() && errors.Is(err, archive.ErrUnsealed) {
 		return end, nil
 	}

@@ -66,11 +66,11 @@ func (p Project) Tally(run Run) (Tally, error) {
 	var err error
 	grew := !run.Sealed() && size > kept.Size && kept.End.Bytes > 0
 	if grew {
-		kept.End, err = run.readFrom(kept.End, kept.fold)
+		kept.End, err = run.readFrom(kept.End, nil, kept.fold)
 	}
 	if !grew || err != nil {
 		kept = keptTally{}
-		if kept.End, err = run.readFrom(kept.End, kept.fold); err != nil {
+		if kept.End, err = run.readFrom(kept.End, nil, kept.fold); err != nil {
 			return kept.Tally, err
 		}
 	}
