@@ -224,6 +224,7 @@ func TestLearnsRunTimeThroughBuilds(t *testing.T) {
 }
 
 func TestLearningResumes(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	f := newFixture(t, "hone.toml", choosing(crossing))
 	args := []string{"learn", "--json", "--evaluations", "60"}
@@ -249,6 +250,7 @@ func TestLearningResumes(t *testing.T) {
 }
 
 func TestLearnsOnSeveralHosts(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	d := newFixture(t, "hone.toml", choosing("sleep 0.01; "+crossing+`; [ $HOST != slow ] || t=$((2 * t))`)).withHost().serve()
 	d.startDeciders()

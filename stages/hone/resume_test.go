@@ -154,6 +154,7 @@ func TestOthersCannotHarmARun(t *testing.T) {
 	f.expect(exitDone, "replay")
 }
 
+//nolint:unparam // only some changes need arguments
 func TestAChangeStartsANewRunAndSaysWhy(t *testing.T) {
 	t.Parallel()
 	for want, change := range map[string]func(*fixture) []string{

@@ -220,6 +220,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 }
 
 func TestPlantedFlagsAreRecoveredLive(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	var flags []string
 	for i := range 100 {
