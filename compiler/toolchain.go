@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -101,8 +100,8 @@ func uses(command string, params []space.Param) (tools, settings []string, err e
 
 // Version returns how this host's C compiler describes itself, or "".
 func Version(ctx context.Context) string {
-	output, _ := exec.CommandContext(ctx, "cc", "--version").Output() // there need not be one
-	line, _, _ := strings.Cut(string(output), "\n")
+	answer, _ := process.Ask(ctx, "", "cc", "--version") // there need not be one
+	line, _, _ := strings.Cut(answer.Stdout, "\n")
 	return line
 }
 

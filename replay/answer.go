@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"regexp"
 	"slices"
 
 	"hone/compiler/flags"
@@ -71,6 +72,8 @@ func (s *Summary) front() []Member {
 	return front
 }
 
+var callsHone = regexp.MustCompile(`\$\{?` + events.SelfVariable + `\b`)
+
 func (s *Summary) spellOut(trial *events.Trial) Answer {
 	params := s.Experiment.Space.Params
 	answer := Answer{Best: space.Named(params, trial.Config), Changes: []Change{}}
@@ -89,7 +92,11 @@ func (s *Summary) spellOut(trial *events.Trial) Answer {
 	}
 	lastBuild := ""
 	for _, input := range s.Inputs {
-		build := shell.Pasteable(events.Assignments(s.Experiment.BuildVariables(trial.Config, input)), s.Experiment.Build.Command)
+		assignments := events.Assignments(s.Experiment.BuildVariables(trial.Config, input))
+		if callsHone.MatchString(s.Experiment.Build.Command) {
+			assignments = append(assignments, events.SelfVariable+"=hone")
+		}
+		build := shell.Pasteable(assignments, s.Experiment.Build.Command)
 		if s.Experiment.HasBuild() && build != lastBuild {
 			answer.Commands, lastBuild = append(answer.Commands, build), build
 		}

@@ -107,7 +107,7 @@ func (s *Survey) nextRound() *events.Round {
 	var cost price
 	for _, trial := range t.ledger.Trials {
 		switch variant, _ := t.ledger.Experiment.Variant(trial.Config); {
-		case trial.Subject.Status.Failed():
+		case trial.Status.Failed():
 		case variant != events.VariantCounted:
 			passes, cost = append(passes, trial.ID), cost.plus(t.pass(t.ledger.Baseline()))
 		case s.rounds[events.PhaseCount] == 0:

@@ -118,11 +118,16 @@ func readUnfinished(ctx context.Context, order *Order, run project.Run) (*unfini
 }
 
 // latestMeasured returns the position of the only run that could be resumed, or
-// -1. Simulations and suggestions are passed over.
+// -1. Simulations, suggestions, and lists of loops and advice on them are passed over.
 func latestMeasured(runs []project.Run) int {
 	for at, run := range slices.Backward(runs) {
 		started := run.Started()
-		if started == nil || started.Settings.Learning == nil || started.Settings.Learning.Oracle == "" && started.Settings.Job != events.JobSuggest {
+		if started == nil {
+			return at
+		}
+		settings := &started.Settings
+		simulated, advisory := settings.Learning != nil && settings.Learning.Oracle != "", started.Experiment.Unrolling != nil && settings.FixedSamples == 0
+		if !simulated && !advisory && settings.Job != events.JobSuggest {
 			return at
 		}
 	}
@@ -195,7 +200,8 @@ func isCached(ledger *events.Ledger, store workspace.Store) bool {
 // Needs lists the hashes of what running the trials takes besides the sources.
 func Needs(ledger *events.Ledger, trials []*events.Trial) (trees, files []string) {
 	for _, trial := range trials {
-		if trial.Built != nil && trial.Subject == trial {
+		// A survey of loops runs every variant, also one that is the same program as another.
+		if trial.Built != nil && (trial.Subject == trial || ledger.Settings.Job == events.JobLoops) {
 			trees = append(trees, trial.Built.Artifacts...)
 		}
 	}

@@ -1,16 +1,15 @@
 package csource
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"hone/runner/process"
 )
 
 // LineDirective returns the line that makes a compiler count the next one as the given line of a file.
@@ -35,20 +34,13 @@ func preprocess(ctx context.Context, name, text string, compiler []string) (stri
 	if err := os.WriteFile(path, []byte(LineDirective(1, name)+text+"\n"), 0o600); err != nil {
 		return "", err
 	}
-	args := slices.Concat(compiler[1:], []string{"-E", "-dD", "-w", "-iquote", filepath.Dir(name), path})
-	command := exec.CommandContext(ctx, compiler[0], args...)
-	var complaints bytes.Buffer
-	command.Stderr = &complaints
-	output, err := command.Output()
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case errors.As(err, new(*exec.ExitError)):
-		return "", &Error{Position{File: name}, "the preprocessor failed; give hone the compiler's -I and -D options\n" + strings.TrimSpace(complaints.String())}
-	case err != nil:
-		return "", fmt.Errorf("run the C preprocessor: %w; set CC to a C compiler", err)
+	answer, err := process.Ask(ctx, "", slices.Concat(compiler, []string{"-E", "-dD", "-w", "-iquote", filepath.Dir(name), path})...)
+	if err != nil {
+		return "", fmt.Errorf("%w; set CC to a C compiler", err)
+	} else if !answer.OK {
+		return "", &Error{Position{File: name}, "the preprocessor failed; give hone the compiler's -I and -D options\n" + strings.TrimSpace(answer.Stderr)}
 	}
-	return string(output), nil
+	return answer.Stdout, nil
 }
 
 // An origin tells where a line of the preprocessed text comes from.

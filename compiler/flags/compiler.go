@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -83,11 +82,6 @@ func Identify(ctx context.Context, dir, name string) (*Compiler, error) {
 // run returns what the compiler prints, and whether it succeeds. An error
 // means that it gave no verdict.
 func (c *Compiler) run(ctx context.Context, args ...string) (output string, succeeded bool, err error) {
-	command := exec.CommandContext(ctx, c.command[0], slices.Concat(c.command[1:], args)...)
-	command.Env = append(os.Environ(), "LC_ALL=C")
-	printed, err := command.CombinedOutput()
-	if exit := (*exec.ExitError)(nil); err != nil && (!errors.As(err, &exit) || !exit.Exited()) {
-		return "", false, fmt.Errorf("run %s: %w", c.command[0], errors.Join(ctx.Err(), err))
-	}
-	return string(printed), err == nil, nil
+	answer, err := process.Ask(ctx, "", slices.Concat(c.command, args)...)
+	return answer.Stdout + answer.Stderr, answer.OK, err
 }

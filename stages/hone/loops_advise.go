@@ -54,7 +54,7 @@ func (a *app) adviseLoopsCommand() *cobra.Command {
 					return err
 				}
 			}
-			if flags.json {
+			if a.noteView(""); flags.json {
 				return printJSON(a.stdout, advice)
 			} else if err := adviceTable(advice).print(a.stderr); err != nil || advice.Verdict == events.Tie {
 				return err

@@ -29,13 +29,12 @@ func (f *surveyFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.oversubscribe, "oversubscribe", false, "allow more threads than cores")
 	flags.DurationVar(&f.budget, "budget", 0, "wall time for the whole run, such as 90s or 5m")
 	flags.StringVar(&f.order.JoinFile, "join", "", "use the stages of the deployment that `FILE` names")
-	flags.BoolVar(&f.order.New, "new", false, "start a new run even if one could be resumed")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 }
 
 // prepare makes an order for the project's baseline with the given variants of its loops.
 func (f *surveyFlags) prepare(command *cobra.Command, dir string, variants []string) error {
-	f.order.Settings.Job = events.JobLoops
+	f.order.Settings.Job, f.order.New = events.JobLoops, f.order.New || f.order.Settings.FixedSamples == 0
 	if f.percent <= 0 || f.percent > 100 {
 		return badUsage("--share must be above 0 and at most 100, not %v", f.percent)
 	} else if len(f.threads) > 0 && slices.Min(f.threads) < 1 {
@@ -78,7 +77,7 @@ func (a *app) survey(command *cobra.Command, flags *surveyFlags, dir string, fac
 	for _, fault := range result.Faults {
 		a.sayf("hone: left out the variant %s", fault)
 	}
-	if err != nil {
+	if err != nil && flags.order.Settings.FixedSamples > 0 {
 		a.sayf("interrupted; run the same command again to resume")
 	}
 	return &result, err
@@ -111,6 +110,7 @@ func (a *app) measureLoopsCommand() *cobra.Command {
 		},
 	}
 	flags.register(command)
+	command.Flags().BoolVar(&flags.order.New, "new", false, "start a new run even if one could be resumed")
 	command.Flags().IntSliceVar(&factors, "factors", []int{2, 4, 8}, "the unroll factors to try")
 	command.Flags().IntVar(&flags.order.Settings.FixedSamples, "samples", 10, "samples of each variant on each input, if the budget allows")
 	return command

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"hone/events"
 	"hone/replay/unrolling"
+	"hone/runner/profile"
 )
 
 // Each program has a hot loop in an OpenMP region, a hot OpenMP loop, and a cold one.
@@ -64,13 +66,22 @@ func loopsProject(t *testing.T, build string) *fixture {
 		"hone.toml", "[build]\ncommand = '"+build+"'\noutputs = ['prog']\n[run]\ncommand = './prog'\n[inputs]\nn = [100, 400]\n")
 }
 
+// needsSampling skips a test where the kernel does not allow that, except in CI.
+func needsSampling(t *testing.T) {
+	t.Helper()
+	skipIfShort(t)
+	if _, err := profile.Record(exec.Command("true")); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+}
+
 func (f *fixture) decode(c *call, value any) {
 	f.Helper()
 	f.must(json.Unmarshal([]byte(c.stdout.String()), value))
 }
 
 func TestLoopsMeasureCountsUnrollsAndVerifies(t *testing.T) {
-	skipIfShort(t)
+	needsSampling(t)
 	t.Parallel()
 	for compiler, c := range map[string]struct{ build, inner, shared string }{
 		"gcc":      {"cd src && gcc -O2 -fopenmp -Wall -Werror -c main.c && gcc -s -fopenmp main.o -o ../prog", "src/main.c:10", "src/main.c:15"},
@@ -108,7 +119,8 @@ func TestLoopsMeasureCountsUnrollsAndVerifies(t *testing.T) {
 }
 
 func TestLoopsAdviceIsAPatchThatBuildsAndIsConfirmed(t *testing.T) {
-	skipIfShort(t)
+	needsSampling(t)
+	needs(t, "gcc")
 	needs(t, "git")
 	t.Parallel()
 	f := loopsProject(t, "gcc -O2 -fopenmp src/main.c -o prog")
@@ -142,6 +154,26 @@ func TestLoopsAdviceIsAPatchThatBuildsAndIsConfirmed(t *testing.T) {
 	const loop = "        for (int j"
 	if source, _ := os.ReadFile(filepath.Join(f.dir, "src/main.c")); string(source) != strings.Replace(loopsInC, loop, "        #pragma GCC unroll 4\n"+loop, 1) {
 		t.Errorf("the patch gave\n%s", source)
+	}
+}
+
+func TestLoopsAreMeasuredOnADeploymentAndResume(t *testing.T) {
+	needsSampling(t)
+	t.Parallel()
+	d := loopsProject(t, "cc -O1 src/main.c -o prog").withHost().serve()
+	d.startDeciders()
+	d.launch("other", "worker")
+	d.awaitStages(6)
+	args := []string{"loops", "measure", "--join", d.join, "--factors", "2", "--samples", "6", "--json"}
+	killed := d.start(args...)
+	d.awaitSamples(9)
+	killed.kill()
+	d.wantText(&d.expect(0, "loops", "list", ".", "--join", d.join).stdout, "n=400", "src/main.c:10  2      400 ")
+	resumed := d.expect(0, args...)
+	d.wantText(&resumed.stderr, "resuming run 1-")
+	var result unrolling.Result
+	if d.decode(resumed, &result); result.Rounds < 5 || !result.Workloads[0].Cases[0].Gain(2).Verdict.Measured() {
+		t.Errorf("got %+v", result)
 	}
 }
 

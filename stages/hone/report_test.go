@@ -86,7 +86,7 @@ func TestSuitesAndComparisonsHaveReports(t *testing.T) {
 }
 
 func TestLoopsHaveAReport(t *testing.T) {
-	skipIfShort(t)
+	needsSampling(t)
 	t.Parallel()
 	f := newFixture(t, "hone.toml", "[build]\ncommand = 'cc -O1 sum.c -o sum'\noutputs = ['sum']\n[run]\ncommand = './sum'", "sum.c", `#include <stdio.h>
 int main(int count, char **arguments) {

@@ -8,10 +8,8 @@ package fortran
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +17,7 @@ import (
 	"strings"
 
 	"hone/compiler/csource"
+	"hone/runner/process"
 )
 
 // IsSource reports whether gfortran takes a file of this name as Fortran.
@@ -92,20 +91,14 @@ func Loops(ctx context.Context, name, text string, compiler []string, modules st
 }
 
 func run(ctx context.Context, name string, compiler []string, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, compiler[0], slices.Concat(compiler[1:], []string{"-w"}, args)...)
-	var complaints bytes.Buffer
-	command.Stderr = &complaints
-	output, err := command.Output()
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case errors.As(err, new(*exec.ExitError)):
+	answer, err := process.Ask(ctx, "", slices.Concat(compiler, []string{"-w"}, args)...)
+	if err != nil {
+		return "", fmt.Errorf("%w; install gfortran, or set FC to it", err)
+	} else if !answer.OK {
 		return "", &csource.Error{Position: csource.Position{File: name},
-			Reason: "gfortran cannot parse it; give hone the build's options and the sources of its modules\n" + strings.TrimSpace(complaints.String())}
-	case err != nil:
-		return "", fmt.Errorf("run the Fortran compiler: %w; install gfortran, or set FC to it", err)
+			Reason: "gfortran cannot parse it; give hone the build's options and the sources of its modules\n" + strings.TrimSpace(answer.Stderr)}
 	}
-	return string(output), nil
+	return answer.Stdout, nil
 }
 
 var (

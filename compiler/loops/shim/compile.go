@@ -18,6 +18,7 @@ import (
 	"hone/compiler/loops"
 	"hone/compiler/loops/fortran"
 	"hone/events"
+	"hone/runner/process"
 	"hone/runner/profile"
 )
 
@@ -169,11 +170,12 @@ var counters string
 
 func (c *call) addCounters(ctx context.Context) error {
 	object := filepath.Join(c.dir, "count.o")
-	command := exec.CommandContext(ctx, c.compiler, "-O2", "-fPIC", "-c", "-x", "c", "-", "-o", object,
+	answer, err := process.Ask(ctx, counters, c.compiler, "-O2", "-fPIC", "-c", "-x", "c", "-", "-o", object,
 		fmt.Sprint("-DLOOPS=", len(c.plan.Loops)), fmt.Sprint("-DSTRIPES=", profile.TallyStripes), "-DVARIABLE="+csource.Quote(profile.TallyVariable))
-	command.Stdin, command.Stderr = strings.NewReader(counters), os.Stderr
-	c.last = append(c.last, object)
-	return command.Run()
+	if c.last = append(c.last, object); err == nil && !answer.OK {
+		err = errors.New("compile the loops' counters: " + answer.Stderr)
+	}
+	return err
 }
 
 func (c *call) run(ctx context.Context) error {
