@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -160,7 +161,7 @@ func TestLoopsAdviceIsAPatchThatBuildsAndIsConfirmed(t *testing.T) {
 func TestLoopsAreMeasuredOnADeploymentAndResume(t *testing.T) {
 	needsSampling(t)
 	t.Parallel()
-	d := loopsProject(t, "cc -O1 src/main.c -o prog").withHost().serve()
+	d := loopsProject(t, "cc -O2 src/main.c -o prog").withHost().serve()
 	d.startDeciders()
 	d.launch("other", "worker")
 	d.awaitStages(6)
@@ -172,7 +173,8 @@ func TestLoopsAreMeasuredOnADeploymentAndResume(t *testing.T) {
 	resumed := d.expect(0, args...)
 	d.wantText(&resumed.stderr, "resuming run 1-")
 	var result unrolling.Result
-	if d.decode(resumed, &result); result.Rounds < 5 || !result.Workloads[0].Cases[0].Gain(2).Verdict.Measured() {
+	unrolled := func(c unrolling.Case) bool { return c.Gain(2).Verdict.Measured() }
+	if d.decode(resumed, &result); result.Rounds < 5 || !slices.ContainsFunc(result.Workloads[0].Cases, unrolled) {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -74,7 +74,7 @@ func (p *progress) line() string {
 	if p.model != nil && len(p.model.Quality) > 0 {
 		first := p.model.Quality[0]
 		parts = append(parts, fmt.Sprintf("%s %s so far", first.Name, describeMeasure(first.Name, first.Value, p.Experiment.Run.Objective.Unit())))
-	} else if leader := p.Leader(); leader != nil && p.Baseline().Status == events.OK && p.Experiment.Study == nil && p.Settings.Job != events.JobSuggest {
+	} else if leader := p.Leader(); leader != nil && p.Baseline().Status == events.OK && p.Experiment.Study == nil && p.Settings.Job != events.JobSuggest && p.Settings.Job != events.JobLoops {
 		parts = append(parts, fmt.Sprintf("best so far %.2fx (%s)", p.ApparentSpeedup(leader), p.Describe(leader)))
 	}
 	return strings.Join(parts, ", ")
