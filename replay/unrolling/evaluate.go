@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -59,7 +61,10 @@ type Score struct {
 	OnLosses *float64 `json:"accuracy_on_losses,omitempty"`
 }
 
-// Evaluate scores the named learners by each protocol.
+// manyBenchmarks is the most for which networks are trained with each left out, unless asked for.
+const manyBenchmarks = 8
+
+// Evaluate scores the named learners by each protocol, or without names all that are quick enough.
 func (c Corpus) Evaluate(ctx context.Context, names []string, factor int, seed uint64) (*Evaluation, error) {
 	census, err := c.census(factor)
 	if err != nil {
@@ -68,7 +73,14 @@ func (c Corpus) Evaluate(ctx context.Context, names []string, factor int, seed u
 	e := &Evaluation{Factor: factor, Census: census}
 	for _, p := range c.protocols(factor) {
 		scored := Protocol{Name: p.name, Note: p.note, Splits: len(p.splits), Scores: []Score{}}
-		for _, name := range names {
+		chosen := names
+		if len(names) == 0 {
+			if chosen = Learners; p.name == LeftOut && len(c) > manyBenchmarks {
+				chosen = slices.DeleteFunc(slices.Clone(Learners), func(name string) bool { return strings.HasPrefix(name, "network") })
+				scored.Note += "; a network takes minutes, so name it with --learner"
+			}
+		}
+		for _, name := range chosen {
 			guesses := make([][][]guess, len(p.splits))
 			if err := inParallel(ctx, len(p.splits), func(i int) {
 				guesses[i] = p.splits[i].guess(learners[name](p.splits[i].training, factor, rand.New(rand.NewPCG(seed, uint64(i)))))

@@ -48,7 +48,7 @@ func (a *app) evaluateLoopsCommand() *cobra.Command {
 			return evaluationPage(evaluation).print(a.stdout)
 		},
 	}
-	command.Flags().StringSliceVar(&learners, "learner", unrolling.Learners, "the learners to score")
+	command.Flags().StringSliceVar(&learners, "learner", nil, "the learners to score, of "+strings.Join(unrolling.Learners, ", ")+" (default: all)")
 	command.Flags().IntVar(&factor, "factor", 8, "the unroll factor whose gain they predict")
 	command.Flags().Uint64Var(&seed, "seed", 0, "seed of the learners' random choices")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
