@@ -228,6 +228,15 @@ func needs(t testing.TB, tool string) {
 	}
 }
 
+// skipIfShort leaves out of the race detector's run a test that is mostly
+// arithmetic, or that takes the same paths through hone as others do.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow, and has no concurrency of its own")
+	}
+}
+
 // printing returns an experiment with no build, whose script prints its own time.
 func printing(script, rest string) string {
 	return "[run]\ncommand = '''" + script + "'''\nmetric = 'time (\\S+)'\n" + rest

@@ -43,6 +43,9 @@ func TestInitWritesAnExperimentThatRuns(t *testing.T) {
 		}, []string{"--target app\n", `"hone-build/libpart.`}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if c.name != "c" {
+				skipIfShort(t)
+			}
 			t.Parallel()
 			needs(t, c.tool)
 			f := newFixture(t, c.files...)

@@ -14,14 +14,6 @@ import (
 	"hone/replay"
 )
 
-// skipIfShort leaves out what is mostly a learner's arithmetic, in which the race detector has nothing to find.
-func skipIfShort(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("mostly arithmetic")
-	}
-}
-
 // surface is an oracle of run times, in the given unit, that fails where x and y are both large.
 func surface(unit float64) string {
 	rng, table := rand.New(rand.NewPCG(1, 2)), "x,y,kind,build_s,time_s_1,time_s_2,time_s_3\n"

@@ -39,6 +39,9 @@ func TestASuiteAdvisesANewProgram(t *testing.T) {
 		"perf":       {"perf", `["page-faults"]`},
 	} {
 		t.Run(source, func(t *testing.T) {
+			if source != "perf" {
+				skipIfShort(t)
+			}
 			t.Parallel()
 			needs(t, c.tool)
 			f := newFixture(t, "pager.c", pager, "hone.toml", pagerExperiment("[1, 2, 3, 8000, 8100, 8200]", "[learn]\nsource = '"+source+"'\ncounters = "+c.counters))

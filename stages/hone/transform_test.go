@@ -105,9 +105,7 @@ func TestLoopExamplesGiveThePlainNestsAnswers(t *testing.T) {
 }
 
 func TestALoopExampleIsTunedAndLearned(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds a dozen kernels")
-	}
+	skipIfShort(t)
 	t.Parallel()
 	f := newFixture(t)
 	f.expect(exitDone, "init", "--example", "loops/mm")

@@ -15,9 +15,7 @@ import (
 )
 
 func TestExamplesRun(t *testing.T) {
-	if testing.Short() {
-		t.Skip("other tests take the same paths through hone")
-	}
+	skipIfShort(t)
 	t.Parallel()
 	for _, example := range []string{"matmul", "sort"} {
 		t.Run(example, func(t *testing.T) {
@@ -142,6 +140,7 @@ func TestSeveralInputsGiveAGeometricMean(t *testing.T) {
 }
 
 func TestObjectives(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	const program = `#include <stdio.h>
 		#include <string.h>
@@ -150,11 +149,11 @@ func TestObjectives(t *testing.T) {
 		static volatile char heap[V == 2 ? 1 : 20 << 20];
 		int main(void) {
 			for (int i = 0; i < sizeof heap; i += 4096) heap[i] = 1;
-			for (volatile int i = 0; i < (V == 3 ? 1 : 100000000); i++) {}
+			for (volatile int i = 0; i < (V == 4 ? 100000000 : 1); i++) {}
 			usleep(V == 3 ? 400000 : 0);
 			puts("done");
 		}`
-	for objective, values := range map[string]string{"size": "[0, 1]", "memory": "[0, 2]", "cpu": "[0, 3]"} {
+	for objective, values := range map[string]string{"size": "[0, 1]", "memory": "[0, 2]", "cpu": "[4, 3]"} {
 		t.Run(objective, func(t *testing.T) {
 			t.Parallel()
 			f := newFixture(t, "p.c", program, "hone.toml",
