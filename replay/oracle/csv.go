@@ -27,8 +27,8 @@ type row struct {
 
 // openSheet finds the header of a CSV file, which wanted recognises.
 func openSheet(text []byte, wanted headerRule) (*sheet, error) {
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // as Excel saves "CSV (Macintosh)"
+	if bytes.ContainsRune(text, '\r') { // alone, it ends the rows of Excel's "CSV (Macintosh)"
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	number := 0
 	for line := range bytes.Lines(text) {

@@ -31,6 +31,9 @@ func TestEverydayFormsGiveTheCleanResult(t *testing.T) {
 		"notes": func(s string) string {
 			return strings.Replace(strings.ReplaceAll(s, "\n", ",looks fine\n"), "looks fine", "Remarks", 1)
 		},
+		"CR, and notes of two lines": func(s string) string {
+			return strings.Replace(strings.ReplaceAll(s, "\n", ",\"looks\nfine\"\r"), "looks\nfine", "Remarks", 1)
+		},
 		"UTF-16": func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded
