@@ -10,12 +10,15 @@ import (
 )
 
 // pager touches so many pages, and claims that -DFAST helps only if those are many.
+// With few it computes instead, as perf may have only CPU time to divide the faults by.
 const pager = `#include <stdio.h>
 #include <stdlib.h>
 int main(int count, char **arguments) {
 	long pages = atol(arguments[1]);
 	volatile char *memory = malloc(4096 * (pages + 1));
 	for (long i = 0; i < pages; i++) memory[4096 * i] = 1;
+	volatile double busy = 3;
+	for (int i = 0; pages < 1000 && i < 1000000; i++) busy = 7 / busy;
 	double time = 1;
 #ifdef FAST
 	time = pages > 1000 ? 0.5 : 2;
