@@ -33,7 +33,7 @@ func Collect(ctx context.Context, p project.Project) (int64, error) {
 	keep := map[string]bool{}
 	var ledger events.Ledger
 	began := time.Now()
-	if last := latestMeasured(runs); last >= 0 && !runs[last].Sealed() {
+	if last := project.LatestMeasured(runs); last >= 0 && !runs[last].Sealed() {
 		err := runs[last].Read(func(e events.Event) error {
 			if e.Seq == 1 {
 				began = time.Unix(0, e.Time)

@@ -39,7 +39,7 @@ func makePlan(ctx context.Context, order *Order, store workspace.Store) (*plan, 
 	if err != nil {
 		return nil, err
 	}
-	earlier, last := &unfinished{}, latestMeasured(runs)
+	earlier, last := &unfinished{}, project.LatestMeasured(runs)
 	if last >= 0 && !runs[last].Sealed() && !order.New {
 		if earlier, err = readUnfinished(ctx, order, runs[last]); err != nil {
 			return nil, fmt.Errorf("%w; to leave that run as it is and start another, add --new", err)
@@ -115,23 +115,6 @@ func readUnfinished(ctx context.Context, order *Order, run project.Run) (*unfini
 	}
 	u = &unfinished{}
 	return u, run.Read(u.fold)
-}
-
-// latestMeasured returns the position of the only run that could be resumed, or
-// -1. Simulations, suggestions, and lists of loops and advice on them are passed over.
-func latestMeasured(runs []project.Run) int {
-	for at, run := range slices.Backward(runs) {
-		started := run.Started()
-		if started == nil {
-			return at
-		}
-		settings := &started.Settings
-		simulated, advisory := settings.Learning != nil && settings.Learning.Oracle != "", started.Experiment.Unrolling != nil && settings.FixedSamples == 0
-		if !simulated && !advisory && settings.Job != events.JobSuggest {
-			return at
-		}
-	}
-	return -1
 }
 
 // describe returns the first event of a new run, less its id.

@@ -89,7 +89,10 @@ func (a *app) serveReport(ctx context.Context, run project.Run, port uint16) err
 	live := &report.Live{Lock: hostlock.For(hostlock.Host())}
 	live.Follow = func(ctx context.Context, deliver func(events.Event) error) error {
 		err := run.Follow(ctx, deliver)
-		if err != nil && ctx.Err() == nil {
+		if errors.Is(err, project.ErrSuperseded) {
+			a.sayf("%v", err)
+			return nil // its page is still worth serving
+		} else if err != nil && ctx.Err() == nil {
 			return badInput{err}
 		}
 		return err

@@ -17,6 +17,12 @@ import (
 // would wake it at the very moment that the next timed run starts.
 const pollInterval = 100 * time.Millisecond
 
+// idlePolls is how many polls find nothing before a follower looks for a later run.
+const idlePolls = 10
+
+// ErrSuperseded says that an unfinished run will never go on.
+var ErrSuperseded = errors.New("it will not resume")
+
 // Follow passes each of the run's events to deliver, from the first, as they
 // come. It waits through pauses, and returns nil after the last event. It takes
 // no lock, so the run never waits for it.
@@ -42,39 +48,47 @@ func (r Run) Follow(ctx context.Context, deliver func(events.Event) error) error
 	// A resumed run writes a torn end again. If that makes other bytes than those
 	// already read, they look like damage, which a second reading does not find.
 	for faultAfter := uint64(0); ; faultAfter = delivered {
-		err := archive.Read(&growingFile{ctx: ctx, file: file, run: r}, once)
+		growing := &growingFile{ctx: ctx, file: file, run: r}
+		err := archive.Read(growing, once)
 		switch {
 		case err == nil || delivery != nil:
 			return err
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case growing.superseded != nil:
+			return growing.superseded
 		case delivered == faultAfter:
 			return fmt.Errorf("%s: %w", r.Path, err)
 		}
 	}
 }
 
-// A growingFile ends only once its run is sealed.
+// A growingFile ends only once its run is sealed, or another has taken its place.
 type growingFile struct {
 	ctx    context.Context
 	file   *os.File
 	run    Run
 	offset int64
 	moved  bool
+	// superseded is set once nothing more can be written.
+	superseded error
 }
 
 func (g *growingFile) Read(buffer []byte) (int, error) {
-	for {
+	for polls := 1; ; polls++ {
 		n, err := g.file.ReadAt(buffer, g.offset)
 		if g.offset += int64(n); n > 0 {
 			return n, nil
 		}
-		if g.moved || !errors.Is(err, io.EOF) {
+		if g.moved || g.superseded != nil || !errors.Is(err, io.EOF) {
 			return 0, err
 		}
 		if _, err := os.Stat(g.run.Path); err == nil {
 			if err := pause(g.ctx); err != nil {
 				return 0, err
+			}
+			if polls%idlePolls == 0 {
+				g.superseded = g.run.whySuperseded()
 			}
 		} else if _, err := os.Stat(g.run.SealedPath()); err == nil {
 			g.moved = true
@@ -82,6 +96,13 @@ func (g *growingFile) Read(buffer []byte) (int, error) {
 			return 0, errors.New("the run was removed before it finished")
 		}
 	}
+}
+
+func (r Run) whySuperseded() error {
+	if later := r.successor(); later != "" {
+		return fmt.Errorf("run %s is unfinished, and %w: run %s has taken its place", r.ID, ErrSuperseded, later)
+	}
+	return nil
 }
 
 func pause(ctx context.Context) error {

@@ -53,6 +53,13 @@ func (f *followed) session(last uint64) *archive.Writer {
 	return w
 }
 
+// begin starts another run beside the followed one.
+func (f *followed) begin(id string, job events.Job) {
+	w, err := archive.Continue(filepath.Join(filepath.Dir(f.run.Path), id+partialSuffix))
+	f.must(err)
+	f.must(errors.Join(w.Add(events.Event{Seq: 1, Body: &events.Started{Run: id, Settings: events.Settings{Job: job}}}), w.Close()))
+}
+
 // expect takes 0 for the follower's end.
 func (f *followed) expect(positions ...uint64) {
 	f.Helper()
@@ -89,7 +96,11 @@ func TestAFollowerSaysWhyItEndsEarly(t *testing.T) {
 	}{
 		"canceled": {"", func(f *followed) { f.stop() }},
 		"removed":  {"", func(f *followed) { f.must(os.Remove(f.run.Path)) }},
-		"damaged":  {"\x00\x00\x00\x01 junk", func(*followed) {}},
+		"run 2-abcdef has taken its place": {"", func(f *followed) {
+			f.begin("2-abcdef", events.JobTune)
+			f.begin("3-abcdef", events.JobSuggest)
+		}},
+		"damaged": {"\x00\x00\x00\x01 junk", func(*followed) {}},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			f := follow(t, test.tail)

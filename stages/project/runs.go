@@ -85,8 +85,10 @@ func (r Run) Started() (started *events.Started) {
 }
 
 // Runs lists the project's runs, oldest first.
-func (p Project) Runs() ([]Run, error) {
-	entries, err := os.ReadDir(p.State("runs"))
+func (p Project) Runs() ([]Run, error) { return runsIn(p.State("runs")) }
+
+func runsIn(dir string) ([]Run, error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -94,11 +96,42 @@ func (p Project) Runs() ([]Run, error) {
 	for _, entry := range entries {
 		suffix := filepath.Ext(entry.Name())
 		if id := strings.TrimSuffix(entry.Name(), suffix); idPattern.MatchString(id) && (suffix == sealedSuffix || suffix == partialSuffix) {
-			runs = append(runs, Run{id, p.State("runs", entry.Name())})
+			runs = append(runs, Run{id, filepath.Join(dir, entry.Name())})
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.number(), b.number()) })
 	return runs, nil
+}
+
+// LatestMeasured returns the position of the only run that could be resumed, or
+// -1. Simulations, suggestions, and lists of loops and advice on them are passed over.
+func LatestMeasured(runs []Run) int {
+	for at, run := range slices.Backward(runs) {
+		if started := run.Started(); started == nil || isMeasured(started) {
+			return at
+		}
+	}
+	return -1
+}
+
+func isMeasured(started *events.Started) bool {
+	settings := &started.Settings
+	simulated, advisory := settings.Learning != nil && settings.Learning.Oracle != "", started.Experiment.Unrolling != nil && settings.FixedSamples == 0
+	return !simulated && !advisory && settings.Job != events.JobSuggest
+}
+
+// successor returns the id of a later run beside r that keeps it from resuming, or "".
+func (r Run) successor() string {
+	runs, _ := runsIn(filepath.Dir(r.Path)) // a folder that cannot be listed shows none
+	for _, later := range slices.Backward(runs) {
+		if later.number() <= r.number() {
+			break
+		}
+		if started := later.Started(); started != nil && isMeasured(started) {
+			return later.ID
+		}
+	}
+	return ""
 }
 
 // NewRun names the run that follows the given ones.
