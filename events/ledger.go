@@ -41,9 +41,7 @@ type Ledger struct {
 	// ManyFlags is set when the run is a sparse search of many flags.
 	ManyFlags bool
 
-	// ranking is out of date once unread has reached maxUnread.
-	ranking  []*Trial
-	unread   int
+	ranking  ranking
 	cold     float64
 	subjects map[string]*Trial
 }
@@ -186,52 +184,28 @@ func (l *Ledger) foldEstimate(b *Estimate) error {
 		for _, trial := range l.Trials {
 			if trial.cold && trial.Status == OK {
 				trial.Loss += l.cold - b.Cold
+				l.ranking.note(trial)
 			}
 		}
-		l.cold, l.unread = b.Cold, maxUnread
+		l.cold = b.Cold
 	}
-	l.unread++
-	ranked := l.unread < maxUnread
 	for _, estimate := range b.Trials {
 		if !l.knows(estimate.Trial) || math.IsNaN(estimate.Loss) {
 			return errOutOfPlace
 		}
 		trial := l.Trials[estimate.Trial]
-		if trial.Losses = 0; ranked && trial.Status == OK {
-			rank := l.rank(trial)
-			l.ranking = slices.Delete(l.ranking, rank, rank+1)
-		}
+		trial.Losses = 0
 		trial.Status, trial.Loss, trial.Spread, trial.Count = estimate.Status, estimate.Loss, estimate.Spread, estimate.Count
 		if trial.cold = estimate.Cold; trial.cold {
 			trial.Loss -= l.cold
 		}
-		if ranked && trial.Status == OK {
-			l.ranking = slices.Insert(l.ranking, l.rank(trial), trial)
-		}
+		l.ranking.note(trial)
 	}
 	return l.foldOthers(b.Others)
 }
 
-// maxUnread is after how many estimates that nobody has looked at one sort costs
-// less than keeping the ranking in order. Most folds never look.
-const maxUnread = 1000
-
 // Ranking returns the subjects whose status is OK, lowest loss first.
-func (l *Ledger) Ranking() []*Trial {
-	if l.unread >= maxUnread {
-		l.ranking = slices.DeleteFunc(append(l.ranking[:0], l.Trials...), func(t *Trial) bool { return t.Status != OK })
-		slices.SortFunc(l.ranking, byLoss)
-	}
-	l.unread = 0
-	return l.ranking
-}
-
-func (l *Ledger) rank(trial *Trial) int {
-	rank, _ := slices.BinarySearchFunc(l.ranking, trial, byLoss)
-	return rank
-}
-
-func byLoss(a, b *Trial) int { return cmp.Or(cmp.Compare(a.Loss, b.Loss), a.ID-b.ID) }
+func (l *Ledger) Ranking() []*Trial { return l.ranking.read() }
 
 // Baseline returns the trial that gains are measured against, or nil.
 func (l *Ledger) Baseline() *Trial {

@@ -1,6 +1,7 @@
 package events
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -8,31 +9,27 @@ import (
 	"hone/events/space"
 )
 
-func TestTheRankingIsTheSameHoweverSeldomItIsRead(t *testing.T) {
-	var often, seldom Ledger
-	fold := func(body Body) {
-		for _, l := range []*Ledger{&often, &seldom} {
+func TestTheRankingIsRightHoweverSeldomItIsRead(t *testing.T) {
+	for _, interval := range []int{1, 7, 700} {
+		var l Ledger
+		fold := func(body Body) {
 			if err := l.Fold(Event{Body: body}); err != nil {
 				t.Fatal(err)
 			}
 		}
-	}
-	ids := func(l *Ledger) (ids []int) {
-		for _, trial := range l.Ranking() {
-			ids = append(ids, trial.ID)
-		}
-		return ids
-	}
-	fold(&Started{})
-	rng := rand.New(rand.NewPCG(1, 2))
-	for i := range 3 * maxUnread {
-		fold(&Request{Trial: i})
-		fold(&Round{Round: i, Passes: []int{i}})
-		estimate := TrialEstimate{Trial: rng.IntN(i + 1), Status: []Status{OK, OK, Crashed}[i%3], Loss: rng.Float64(), Cold: i%2 == 0}
-		fold(&Estimate{Round: i, Cold: float64(i/2500) / 10, Trials: []TrialEstimate{estimate}})
-		if often.Ranking(); i%1400 == 1399 || i == 3*maxUnread-1 {
-			if !slices.Equal(ids(&often), ids(&seldom)) || !slices.IsSortedFunc(often.Ranking(), byLoss) {
-				t.Fatalf("they differ after %d estimates", i+1)
+		fold(&Started{})
+		rng := rand.New(rand.NewPCG(1, 2))
+		for i := range 1500 {
+			fold(&Request{Trial: i})
+			fold(&Round{Round: i, Passes: []int{i}})
+			estimate := TrialEstimate{Trial: rng.IntN(i + 1), Status: []Status{OK, OK, Crashed}[i%3], Loss: float64(rng.IntN(200)) / 100, Cold: i%2 == 0}
+			if fold(&Estimate{Round: i, Cold: float64(i/400) / 10, Trials: []TrialEstimate{estimate}}); i%interval > 0 {
+				continue
+			}
+			want := slices.DeleteFunc(slices.Clone(l.Trials), func(t *Trial) bool { return t.Status != OK })
+			slices.SortStableFunc(want, func(a, b *Trial) int { return cmp.Compare(a.Loss, b.Loss) })
+			if !slices.Equal(l.Ranking(), want) {
+				t.Fatalf("read every %d estimates, it is wrong after %d", interval, i+1)
 			}
 		}
 	}

@@ -36,6 +36,7 @@ type Trial struct {
 	cold    bool
 	samples int
 	wall    float64
+	placing placing
 }
 
 // Resolved reports whether the trial has a first result.

@@ -37,6 +37,8 @@ type race struct {
 	playoffPasses int
 	// drift is that of the latest first round.
 	drift float64
+	// seasoned holds the trials that have more than one pass, which are few.
+	seasoned []*events.Trial
 }
 
 func passCost(ledger *events.Ledger, trial *events.Trial) float64 {
@@ -66,6 +68,11 @@ func (r *race) foldResult(ledger *events.Ledger, round *events.Round, estimate *
 		r.lastHost, r.drift = estimate.Host, estimate.Drift
 	}
 	delete(r.repeats, round.Round)
+	for _, known := range estimate.Trials {
+		if trial := ledger.Trials[known.Trial]; known.Count > 1 && ledger.Settings.FixedSamples == 0 && !slices.Contains(r.seasoned, trial) {
+			r.seasoned = append(r.seasoned, trial)
+		}
+	}
 }
 
 // repeat returns a round that measures the leader again during the search,
@@ -89,10 +96,13 @@ func (s *Selector) repeat() *events.Round {
 	} else if len(rivals) == 0 {
 		return nil
 	}
-	if veteran := s.veteran(leader); s.race.drift > 0 && veteran != leader && !slices.Contains(rivals, veteran) {
-		rivals = append(rivals, veteran)
+	affordable := func() bool { return funds >= float64(1+len(rivals))*passCost(&s.ledger, leader) }
+	if s.race.drift > 0 && affordable() {
+		if veteran := s.veteran(leader); veteran != leader && !slices.Contains(rivals, veteran) {
+			rivals = append(rivals, veteran)
+		}
 	}
-	if funds < float64(1+len(rivals))*passCost(&s.ledger, leader) {
+	if !affordable() {
 		return nil
 	}
 	round := s.heat(events.PhaseSearch, append(rivals, leader), s.spare())
@@ -107,8 +117,9 @@ func (s *Selector) repeat() *events.Round {
 // has the spell taken off all its samples, and so agrees with it.
 func (s *Selector) veteran(leader *events.Trial) *events.Trial {
 	veteran := leader
-	for _, trial := range s.ledger.Ranking() {
-		if trial.Count > veteran.Count && !trial.Exhausted && passCost(&s.ledger, trial) <= 2*passCost(&s.ledger, leader) {
+	for _, trial := range s.race.seasoned {
+		ahead := cmp.Or(veteran.Count-trial.Count, cmp.Compare(trial.Loss, veteran.Loss), trial.ID-veteran.ID) < 0
+		if ahead && trial.Count > leader.Count && trial.Status == events.OK && !trial.Exhausted && passCost(&s.ledger, trial) <= 2*passCost(&s.ledger, leader) {
 			veteran = trial
 		}
 	}
