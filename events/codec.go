@@ -29,21 +29,38 @@ type envelope struct {
 	// Seen is, in a decision, the last position that its stage knew.
 	Seen uint64 `msgpack:"seen,omitempty"`
 	// Body always comes last.
-	Body content `msgpack:"body"`
+	Body Body `msgpack:"body"`
 }
 
-// content decodes a body in place, as its envelope has named its type by then.
-type content struct {
-	Body
-	within *envelope
+// read decodes the body in place, as its type has been named by then.
+func (s *envelope) read(decoder *msgpack.Decoder) error {
+	fields, err := decoder.DecodeMapLen()
+	for ; fields > 0 && err == nil; fields-- {
+		var key string
+		if key, err = decoder.DecodeString(); err == nil {
+			err = s.readField(decoder, key)
+		}
+	}
+	return err
 }
 
-func (c *content) EncodeMsgpack(encoder *msgpack.Encoder) error { return encoder.Encode(c.Body) }
-
-func (c *content) DecodeMsgpack(decoder *msgpack.Decoder) error {
-	if c.within != nil && c.within.Format == Format {
-		if c.Body = newBody(c.within.Kind); c.Body != nil {
-			return decoder.Decode(c.Body)
+func (s *envelope) readField(decoder *msgpack.Decoder, key string) error {
+	switch key {
+	case "v":
+		return decoder.Decode(&s.Format)
+	case "kind":
+		return decoder.Decode((*string)(&s.Kind))
+	case "time":
+		return decoder.Decode(&s.Time)
+	case "step":
+		return decoder.Decode(&s.Step)
+	case "seen":
+		return decoder.Decode(&s.Seen)
+	case "body":
+		if code, _ := decoder.PeekCode(); code != msgpcode.Nil && s.Format == Format {
+			if s.Body = newBody(s.Kind); s.Body != nil {
+				return decoder.Decode(s.Body)
+			}
 		}
 	}
 	return decoder.Skip()
@@ -57,12 +74,18 @@ func Kinds() (kinds []Kind) {
 	return kinds
 }
 
+var bodyTypes = func() map[Kind]reflect.Type {
+	types := map[Kind]reflect.Type{}
+	for _, prototype := range prototypes {
+		types[prototype.Kind()] = reflect.TypeOf(prototype).Elem()
+	}
+	return types
+}()
+
 // newBody returns an empty body of a kind, or nil if there is no such kind.
 func newBody(kind Kind) Body {
-	for _, prototype := range prototypes {
-		if prototype.Kind() == kind {
-			return reflect.New(reflect.TypeOf(prototype).Elem()).Interface().(Body)
-		}
+	if t := bodyTypes[kind]; t != nil {
+		return reflect.New(t).Interface().(Body)
 	}
 	return nil
 }
@@ -82,7 +105,7 @@ func Marshal(value any) ([]byte, error) {
 
 // Encode returns an event as msgpack.
 func Encode(e Event) ([]byte, error) {
-	data, err := Marshal(&envelope{Format, e.Body.Kind(), e.Time, e.Step, e.Seen, content{Body: e.Body}})
+	data, err := Marshal(&envelope{Format, e.Body.Kind(), e.Time, e.Step, e.Seen, e.Body})
 	if err != nil {
 		return nil, fmt.Errorf("encode %s event: %w", e.Body.Kind(), err)
 	}
@@ -121,14 +144,16 @@ func decode(data []byte) (Event, error) {
 		return Event{}, fmt.Errorf("%d bytes follow its end", len(rest))
 	}
 	var stored envelope
-	stored.Body.within = &stored
-	switch err := msgpack.Unmarshal(data, &stored); {
+	decoder := msgpack.GetDecoder()
+	defer msgpack.PutDecoder(decoder)
+	decoder.Reset(bytes.NewReader(data))
+	switch err := stored.read(decoder); {
 	case err != nil:
 		return Event{}, err
 	case stored.Format != Format:
 		return Event{}, fmt.Errorf("its format is %d and this hone reads format %d; use a newer hone", stored.Format, Format)
-	case stored.Body.Body == nil:
+	case stored.Body == nil:
 		return Event{}, fmt.Errorf("it has no body, or is of the unknown kind %q; use a newer hone", stored.Kind)
 	}
-	return Event{Time: stored.Time, Step: stored.Step, Seen: stored.Seen, Body: stored.Body.Body}, nil
+	return Event{Time: stored.Time, Step: stored.Step, Seen: stored.Seen, Body: stored.Body}, nil
 }

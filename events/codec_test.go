@@ -99,3 +99,10 @@ func BenchmarkDecodeSample(b *testing.B) {
 		}
 	}
 }
+
+func TestANilBodyIsRefused(t *testing.T) {
+	data, _ := Marshal(&envelope{Format: Format, Kind: new(Clock).Kind()})
+	if e, err := Decode(1, data); err == nil {
+		t.Errorf("got %+v", e.Body)
+	}
+}

@@ -170,7 +170,7 @@ func (s *schema) describeFields(t reflect.Type, owner string) {
 // spell names a type, and notes that a named one needs a section.
 func (s *schema) spell(t reflect.Type) string {
 	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[content]():
+	case t == reflect.TypeFor[Body]():
 		return "[a body](#bodies)"
 	case kind == reflect.Pointer:
 		return s.spell(t.Elem())

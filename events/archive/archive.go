@@ -21,7 +21,7 @@ import (
 	"hash"
 	"hash/crc32"
 	"io"
-	"slices"
+	"math/bits"
 	"sync"
 
 	"hone/events"
@@ -91,26 +91,21 @@ func Read(r io.Reader, deliver func(events.Event) error) error {
 }
 
 // ReadFrom is Read for a file that r gives from a mark on. It returns the mark
-// after the last sound event. A seal checks out only from the file's start. An
-// event of a skipped kind is checked, and delivered with only its position.
+// after the last event whose checksum was found to hold. A seal checks out only
+// from the file's start. An event of a skipped kind is checked, and delivered
+// with only its position.
 func ReadFrom(r io.Reader, from Mark, skipped []events.Kind, deliver func(events.Event) error) (Mark, error) {
-	at, err := scan(r, from, func(seq uint64, data []byte) error {
-		if slices.ContainsFunc(skipped, func(kind events.Kind) bool { return events.IsKind(data, kind) }) {
-			return deliver(events.Event{Seq: seq})
-		}
-		e, err := events.Decode(seq, data)
-		if err != nil {
-			return err
-		}
-		return deliver(e)
-	})
+	d := &decoder{skipped: skipped, deliver: deliver}
+	at, err := scan(r, from, d.add, d.flush)
 	return at.Mark, err
 }
 
 // readers spares a listing of many runs a large buffer for each.
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, frameHead+events.MaxEncodedBytes) }}
 
-func scan(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (position, error) {
+// scan lends each sound frame to add until the next flush. It flushes before it
+// waits for more of r, and before it returns.
+func scan(r io.Reader, from Mark, add func(seq uint64, frame []byte), flush func() error) (position, error) {
 	reader, at := readers.Get().(*bufio.Reader), position{from, sha256.New()}
 	defer readers.Put(reader)
 	reader.Reset(r)
@@ -136,17 +131,30 @@ func scan(r io.Reader, from Mark, deliver func(seq uint64, data []byte) error) (
 	for {
 		at.advance(frame)
 		_, _ = reader.Discard(len(frame)) // Peek has buffered it
+		// The first flushes come soon, as some readers want only the first event.
+		if bits.OnesCount64(at.Events) == 1 || !isBuffered(reader) {
+			if err := flush(); err != nil {
+				return at, err
+			}
+		}
 		if frame, err = nextFrame(reader, &at); err != nil {
+			if err := flush(); err != nil {
+				return at, err
+			}
 			return fault(err)
 		} else if frame == nil {
 			return at, nil
 		}
 		at.Events++
-		if err := deliver(at.Events, frame[frameHead:]); err != nil {
-			at.Events--
-			return at, err
-		}
+		add(at.Events, frame)
 	}
+}
+
+// isBuffered reports whether the next frame is an event that needs no reading,
+// which could wait and would overwrite the earlier frames.
+func isBuffered(reader *bufio.Reader) bool {
+	head, _ := reader.Peek(min(frameHead, reader.Buffered()))
+	return len(head) == frameHead && int64(binary.BigEndian.Uint32(head)) <= int64(reader.Buffered()-frameHead)
 }
 
 // nextFrame returns the next event with its length and checksum, or nil at a sound seal.

@@ -84,3 +84,32 @@ func TestAGapIsRefused(t *testing.T) {
 		t.Error("event 3 was stored after event 1")
 	}
 }
+
+func TestALongRunComesInOrderUpToItsDamage(t *testing.T) {
+	const length = 50_000 // which fills the reader's buffer several times
+	path := filepath.Join(t.TempDir(), "run")
+	write(t, path, length)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if count, err := read(t, data); count != length || !errors.Is(err, ErrUnsealed) {
+		t.Errorf("read %d events, %v", count, err)
+	}
+	data[len(data)*2/3] ^= 1
+	count, err := read(t, data)
+	if fault, _ := errors.AsType[Fault](err); !errors.Is(err, ErrDamaged) || uint64(count) != fault.Events || count < length*6/10 {
+		t.Errorf("read %d events, %v", count, err)
+	}
+
+	enough, last := errors.New("enough"), uint64(0)
+	err = Read(bytes.NewReader(data), func(e events.Event) error {
+		if last = e.Seq; last == 3000 {
+			return enough
+		}
+		return nil
+	})
+	if last != 3000 || !errors.Is(err, enough) {
+		t.Errorf("asked to stop at 3000, it went to %d: %v", last, err)
+	}
+}

@@ -24,7 +24,7 @@ func Continue(path string) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{file: file}
-	w.at, err = scan(file, Mark{}, func(uint64, []byte) error { return nil })
+	w.at, err = scan(file, Mark{}, func(uint64, []byte) {}, func() error { return nil })
 	if err == nil || errors.Is(err, ErrUnsealed) || errors.Is(err, ErrDamaged) {
 		err = file.Truncate(w.at.Bytes)
 	}

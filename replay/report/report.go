@@ -36,6 +36,12 @@ type Run struct {
 	counters counters
 }
 
+// Read folds a run.
+func Read(source replay.Source) (*Run, error) {
+	run := &Run{}
+	return run, source(run.Fold)
+}
+
 // Fold absorbs the next event.
 func (r *Run) Fold(e events.Event) error {
 	if r.ledger == nil {

@@ -53,7 +53,14 @@ func (l *Live) Serve(ctx context.Context, listener net.Listener) error {
 	arrivals := make(chan events.Event, backlog)
 	group.Go(func() error {
 		defer close(arrivals)
-		return l.Follow(ctx, func(e events.Event) error { return send(ctx, arrivals, e) })
+		return l.Follow(ctx, func(e events.Event) error {
+			select {
+			case arrivals <- e:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
 	})
 	group.Go(func() error { return l.keepDrawing(ctx, arrivals) })
 	server := &http.Server{Handler: http.HandlerFunc(l.answer), ReadHeaderTimeout: 10 * time.Second}
@@ -72,7 +79,7 @@ func (l *Live) Serve(ctx context.Context, listener net.Listener) error {
 
 func (l *Live) keepDrawing(ctx context.Context, arrivals <-chan events.Event) error {
 	var run Run
-	var first []events.Event
+	var first *events.Event
 	for {
 		release, err := l.Lock.Shared(ctx)
 		if err != nil {
@@ -93,14 +100,16 @@ func (l *Live) keepDrawing(ctx context.Context, arrivals <-chan events.Event) er
 		if !more {
 			return nil
 		}
-		first = []events.Event{e}
+		first = &e
 	}
 }
 
 // draw folds the events that are at hand, and publishes the page.
-func (l *Live) draw(run *Run, first []events.Event, arrivals <-chan events.Event) error {
-	if err := run.foldAll(first); err != nil {
-		return err
+func (l *Live) draw(run *Run, first *events.Event, arrivals <-chan events.Event) error {
+	if first != nil {
+		if err := run.Fold(*first); err != nil {
+			return err
+		}
 	}
 	for quiet, more := time.NewTimer(lull), true; more; quiet.Reset(lull) {
 		var e events.Event

@@ -51,10 +51,23 @@ func (c *csvWriter) endLine() error {
 func (c *csvWriter) Close() error { return c.out.Flush() }
 
 func appendCSVText(to []byte, text string) []byte {
+	if isWord(text) {
+		return append(to, text...)
+	}
 	if text = Guard(text); !strings.ContainsAny(text, ",;\"\t\n") {
 		return append(to, text...)
 	}
 	return append(append(append(to, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}
+
+// isWord reports whether text has only digits, small letters and inner dashes, as most cells do.
+func isWord(text string) bool {
+	for i, c := range []byte(text) {
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && (c != '-' || i == 0) {
+			return false
+		}
+	}
+	return true
 }
 
 const formulaStarts = "=+-@'\t\r"
