@@ -97,7 +97,7 @@ func Advice(advice *replay.Advice) Account {
 	a.Answer.Say("Suggested %s, from predictions and not from measurements.", Counted(len(rows), "setting"))
 	a.Answer.Tabulate([]string{"Rank", "Predicted", "Setting"}, rows)
 	a.Answer.Begin("Later settings hedge: each suits some programs that the earlier ones do not.")
-	a.Answer.Say("To try them, check their output and confirm the best: hone tune --from %s", advice.Run)
+	a.Answer.Say("To try them, check their output and confirm the best, run in the project's folder: hone tune --from %s", advice.Run)
 	for _, name := range slices.Sorted(maps.Keys(advice.Counters)) {
 		if math.IsNaN(float64(advice.Counters[name])) {
 			a.Answer.Say("The counter %s is not supported here, and counted as missing.", name)
