@@ -68,10 +68,28 @@ func (a *Axis) fit(axis *plot.Axis, places []float64) {
 	axis.Tick.Marker = ticks
 }
 
+// lettersAcross is about how many fit side by side under a chart.
+const lettersAcross = 50
+
+// uncrowd drops each label of a horizontal axis that would touch the one before it.
+func uncrowd(axis *plot.Axis) {
+	var kept plot.ConstantTicks
+	for _, tick := range axis.Tick.Marker.Ticks(axis.Min, axis.Max) {
+		if len(kept) > 0 {
+			last := kept[len(kept)-1]
+			if room := lettersAcross * (tick.Value - last.Value) / (axis.Max - axis.Min); room < float64(len(last.Label)+len(tick.Label)+1)/2 {
+				continue
+			}
+		}
+		kept = append(kept, tick)
+	}
+	axis.Tick.Marker = kept
+}
+
 func (a *Axis) nameTicks() (ticks plot.ConstantTicks) {
 	step, letters := 1, 26
 	if !a.Rows {
-		step, letters = (len(a.Names)-1)/mostTicks+1, 50/min(len(a.Names), mostTicks)
+		step, letters = (len(a.Names)-1)/mostTicks+1, lettersAcross/min(len(a.Names), mostTicks)
 	}
 	for i := 0; i < len(a.Names); i += step {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: cmp.Or(shorten(a.Names[i], letters), "(empty)") + " "})

@@ -86,6 +86,9 @@ func (c *Chart) SVG() (template.HTML, error) {
 		}
 	}
 	c.X.fit(&p.X, xs)
+	if len(c.X.Names) == 0 {
+		uncrowd(&p.X)
+	}
 	c.Y.fit(&p.Y, ys)
 	tall := vg.Length(height)
 	if c.Y.Rows {

@@ -67,6 +67,7 @@ func TestAxesHaveRoundLabels(t *testing.T) {
 		{Ratio(""), 0.95, 1.32, "1x 1.1x 1.2x 1.3x"},
 		{Ratio(""), 0.7, 7, "0.7x 1x 1.5x 2x 3x 5x 7x"},
 		{Axis{Log: true}, 1e-3, 1e3, "0.001 0.01 0.1 1 10 100 1000"},
+		{Axis{Log: true}, 1500, 370_000, "2000 5000 10000 20000 50000 200000"},
 		{Axis{Suffix: "%"}, -0.25, 0.3, "-0.2% -0.1% 0% 0.1% 0.2% 0.3%"},
 		{Axis{Zero: true, Whole: true}, 1, 3, "0 1 2 3"},
 	} {
