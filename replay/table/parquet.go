@@ -37,12 +37,17 @@ func (g orderedGroup) Fields() []parquet.Field { return slices.Clone(g.fields) }
 
 func newParquet(w io.Writer, columns []Column) Writer {
 	root := orderedGroup{Group: parquet.Group{}}
+	options := []parquet.WriterOption{parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(bufferBytes)}
 	for _, column := range columns {
+		if column.Type == Text {
+			// DuckDB 1.5 answers min and max with the first eight bytes of exact bounds.
+			options = append(options, parquet.SkipPageBounds(column.Name))
+		}
 		node := parquet.Optional(column.Type.node())
 		root.Group[column.Name] = node
 		root.fields = append(root.fields, parquet.Group{column.Name: node}.Fields()...)
 	}
-	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("hone", root), parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(bufferBytes))
+	out := parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("hone", root))...)
 	return &parquetWriter{out: out, columns: columns, batch: make([][]parquet.Value, len(columns))}
 }
 

@@ -166,6 +166,7 @@ func TestOtherToolsReadExports(t *testing.T) {
 		}
 		f.wantRows(`SELECT count(*) AS differing FROM (SELECT * EXCLUDE (logged_at) FROM 'one.parquet' EXCEPT SELECT * EXCLUDE (logged_at) FROM 'one.jsonl')`, `{"differing":0}`)
 		f.wantRows(`SELECT min(opt) AS opt FROM 'one.parquet'`, `{"opt":`+string(label)+`}`)
+		f.wantRows(`SELECT min(status) AS status FROM 'one.parquet'`, `{"status":"build_failed"}`)
 
 		f.exportHere(exitDone, f.dir, learned.dir, "-o", note("both.parquet"))
 		for _, from := range []string{"'both.parquet'", "read_parquet('*samples.parquet', union_by_name = true)"} {
