@@ -114,7 +114,7 @@ func (s *Summary) value(trial *events.Trial, k int) float64 {
 // Result returns the result so far. The summary must have folded an event.
 func (s *Summary) Result() Result {
 	result := Result{
-		Run: s.Run, Verdict: Unconfirmed, Objective: s.Experiment.Run.Objective, Answer: Answer{Changes: []Change{}},
+		Run: s.Run, Verdict: Unconfirmed, Objective: s.Experiment.Run.Objective, Changes: []Change{},
 		Evaluations: len(s.Trials), Builds: s.Builds, Samples: s.Samples,
 		Failures: s.Failures, Examples: s.examples, Unchecked: s.unchecked,
 		Strategy: s.Settings.Strategy, Seed: s.Settings.Seed, Started: s.started, Seconds: s.Active,

@@ -33,7 +33,7 @@ func (s *Selector) answers(spend bool) ([]*answer, events.Body) {
 	var answers []*answer
 	winners := s.winners()
 	for i, winner := range winners {
-		w := &walk{Selector: s, answer: answer{Trial: winner.Trial}}
+		w := &walk{Selector: s, Trial: winner.Trial}
 		if spend {
 			w.funds = s.left().minus(s.confirmReserve())
 			if later := len(winners) - 1 - i; later > 0 {

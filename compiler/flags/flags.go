@@ -98,7 +98,7 @@ func isLevel(word string) bool { return strings.HasPrefix(word, "-O") }
 // splitLevel returns the level that base sets, and its other words.
 func splitLevel(base string) (level string, rest []string) {
 	level = "-O3"
-	for _, word := range strings.Fields(base) {
+	for word := range strings.FieldsSeq(base) {
 		if isLevel(word) {
 			level = word
 		} else {

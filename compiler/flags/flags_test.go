@@ -53,7 +53,7 @@ func check(t *testing.T, dir, keys, baseline, present, absent string) []space.Pa
 		}
 		offered, names = append(offered, strings.Fields(strings.Join(p.Labels[1:], " "))...), append(names, p.Name)
 	}
-	for _, flag := range strings.Fields(present + " " + absent) {
+	for flag := range strings.FieldsSeq(present + " " + absent) {
 		if want := slices.Contains(strings.Fields(present), flag); slices.Contains(offered, flag) != want {
 			t.Errorf("%s: offering %s should be %t", keys, flag, want)
 		}

@@ -24,7 +24,7 @@ const (
 func settingsOf(text string) []setting {
 	var settings []setting
 	prefix := ""
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		if rest, isParam := strings.CutPrefix(word, paramPrefix); isParam {
 			prefix, word = paramPrefix, rest
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"hone/compiler/csource"
-	"hone/events"
 )
 
 // A cFinder walks the functions of a C file.
@@ -109,9 +108,8 @@ func (c *cFinder) walk(n *csource.Node, around surrounding) bool {
 // enter returns the site of a loop, or nil for the do { } while (0) of a macro.
 func (c *cFinder) enter(n *csource.Node, around *surrounding) *Site {
 	at := c.unit.Position(n.From)
-	site := &Site{head: -1, lead: -1, body: -1, Loop: events.Loop{
-		File: at.File, Line: at.Line, EndLine: max(c.unit.Position(n.To-1).Line, at.Line), Routine: c.routine, NoDirective: isHidden,
-	}}
+	site := &Site{head: -1, lead: -1, body: -1,
+		File: at.File, Line: at.Line, EndLine: max(c.unit.Position(n.To-1).Line, at.Line), Routine: c.routine, NoDirective: isHidden}
 	if at.File == c.Name {
 		c.place(site, n)
 	}

@@ -55,7 +55,7 @@ const maxSourceBytes = 16 << 20
 
 func load(name string) (*File, error) {
 	refuse := func(reason string) error {
-		return &csource.Error{Position: csource.Position{File: name}, Reason: reason}
+		return &csource.Error{File: name, Reason: reason}
 	}
 	info, err := os.Stat(name)
 	switch {
@@ -125,9 +125,8 @@ func (f *File) lineAt(offset int) int {
 func (f *File) findInFortran(ctx context.Context, compiler []string, modules string) error {
 	found, err := fortran.Loops(ctx, f.Name, f.Text, compiler, modules)
 	for _, do := range found {
-		site := &Site{head: f.start(do.Head.Number), lead: f.start(do.Lead.Number), body: f.start(do.HeadEnd.Number + 1), shared: do.Shared, Loop: events.Loop{
-			File: do.Head.File, Line: do.Head.Number, EndLine: max(do.End.Number, do.Head.Number), Routine: do.Routine, OpenMP: do.Parallel, Depth: do.Depth, Trips: do.Trips,
-		}}
+		site := &Site{head: f.start(do.Head.Number), lead: f.start(do.Lead.Number), body: f.start(do.HeadEnd.Number + 1), shared: do.Shared,
+			File: do.Head.File, Line: do.Head.Number, EndLine: max(do.End.Number, do.Head.Number), Routine: do.Routine, OpenMP: do.Parallel, Depth: do.Depth, Trips: do.Trips}
 		if outer := do.Outer; outer != nil && outer.Head.File == site.File {
 			site.outer = []int{outer.Head.Number, outer.End.Number}
 		}

@@ -26,7 +26,7 @@ func Patch(dir, name string, factors map[int]int) ([]byte, error) {
 		if site.Line = line; len(keywords[line]) > 0 {
 			site.head = tokens[keywords[line][len(keywords[line])-1]].From
 		} else if tokens != nil || f.start(line+1) < 0 {
-			return nil, &csource.Error{Position: csource.Position{File: name, Line: line}, Reason: "there is no loop here any more; run the command again"}
+			return nil, &csource.Error{File: name, Line: line, Reason: "there is no loop here any more; run the command again"}
 		}
 		f.Sites, chosen[site] = append(f.Sites, site), factor
 	}

@@ -51,7 +51,7 @@ func (s *scanner) scan(n *csource.Node, conditional bool) {
 		if n.Var.Static {
 			s.err = s.File.Errorf(n, "%s is static or extern, and its declaration cannot be copied", n.Var.Name)
 		} else if n == s.statement {
-			s.accesses = append(s.accesses, &Access{Object: Object{Var: n.Var}, Node: n, Write: true})
+			s.accesses = append(s.accesses, &Access{Var: n.Var, Node: n, Write: true})
 		}
 	case csource.Label:
 		if n.Op != "case" && n.Op != "default" || s.switches == 0 {
@@ -92,7 +92,7 @@ func (s *scanner) access(n *csource.Node, write, conditional bool) {
 	}
 	slices.Reverse(steps)
 
-	a := &Access{Object: Object{Var: base.Var}, Node: n, Write: write, Conditional: conditional, path: s.path}
+	a := &Access{Var: base.Var, Node: n, Write: write, Conditional: conditional, path: s.path}
 	volatile, shared := base.Var != nil && base.Var.Volatile, false
 	for i, step := range steps {
 		holder := step.Kids[0].Type
@@ -143,7 +143,7 @@ func (s *scanner) access(n *csource.Node, write, conditional bool) {
 		s.hazard(Wild, n, "%s is assigned, and is not a plain number", text)
 	}
 	if s.accesses = append(s.accesses, a); a.Pointee {
-		s.accesses = append(s.accesses, &Access{Object: Object{Var: base.Var}, Node: base})
+		s.accesses = append(s.accesses, &Access{Var: base.Var, Node: base})
 	}
 }
 

@@ -98,7 +98,7 @@ func (b *builder) add(n *csource.Node) error {
 
 func (b *builder) addLoop(loop *Loop) error {
 	b.Loops, b.path, b.known[loop.Var] = append(b.Loops, loop), loop.Path, loop.Value
-	b.control = append(b.control, &Access{Object: Object{Var: loop.Var}, Node: loop.Node.Kids[0], Write: true})
+	b.control = append(b.control, &Access{Var: loop.Var, Node: loop.Node.Kids[0], Write: true})
 	defer func() {
 		b.path = loop.Path[:len(loop.Path)-1]
 		delete(b.known, loop.Var)

@@ -45,8 +45,7 @@ func newPlan(n *nest.Nest, r *request, shared *sharing) (*plan, error) {
 	}
 	if !r.safe {
 		if err := p.checkLegal(reordered); err != nil {
-			var refusal *csource.Error
-			if errors.As(err, &refusal) {
+			if refusal, ok := errors.AsType[*csource.Error](err); ok {
 				refusal.Reason += "; if the transformation is right all the same, add assume(safe)"
 			}
 			return nil, err

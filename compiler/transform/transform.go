@@ -31,7 +31,7 @@ const byteOrderMark = "\xef\xbb\xbf"
 func Source(ctx context.Context, name, text string, options Options) (string, int, error) {
 	text, hasMark := strings.CutPrefix(text, byteOrderMark)
 	if strings.ContainsRune(text, 0) {
-		return "", 0, &csource.Error{Position: csource.Position{File: name}, Reason: "it holds NUL bytes; save it as UTF-8"}
+		return "", 0, &csource.Error{File: name, Reason: "it holds NUL bytes; save it as UTF-8"}
 	}
 	jobs, err := findJobs(ctx, name, text, options.Compiler)
 	if err != nil {
@@ -63,7 +63,7 @@ func findJobs(ctx context.Context, name, text string, compiler []string) ([]*job
 	var marks []edit
 	for i, s := range sites {
 		if i > 0 && len(sites[i-1].loop) > 0 && s.pragma.From < sites[i-1].loop[len(sites[i-1].loop)-1].To {
-			return nil, &csource.Error{Position: csource.Position{File: name, Line: s.pragma.Line},
+			return nil, &csource.Error{File: name, Line: s.pragma.Line,
 				Reason: "this loop is inside another that has a pragma; name the loops of both in the outer one"}
 		}
 		marks = append(marks, s.marks(i, name)...)
@@ -98,7 +98,7 @@ type job struct {
 }
 
 func (j *job) errorf(line int, format string, args ...any) error {
-	return &csource.Error{Position: csource.Position{File: j.file.Name, Line: line}, Reason: fmt.Sprintf(format, args...)}
+	return &csource.Error{File: j.file.Name, Line: line, Reason: fmt.Sprintf(format, args...)}
 }
 
 func (j *job) run(lookup func(string) (string, bool)) (edit, error) {

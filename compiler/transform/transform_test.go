@@ -127,7 +127,7 @@ func BenchmarkSource(b *testing.B) {
 
 func TestSystemHeadersParse(t *testing.T) {
 	source := "#define _GNU_SOURCE\n"
-	for _, header := range strings.Fields("complex.h pthread.h signal.h stdarg.h stdatomic.h stddef.h stdlib.h unistd.h") {
+	for header := range strings.FieldsSeq("complex.h pthread.h signal.h stdarg.h stdatomic.h stddef.h stdlib.h unistd.h") {
 		source += "#include <" + header + ">\n"
 	}
 	if !testing.Short() {

@@ -135,7 +135,7 @@ func (r *Ranker) Rank(counters []float64, n int) []Suggestion {
 	}
 	options := make([]option, len(r.Settings))
 	for i, x := range r.Settings {
-		o := option{Suggestion: Suggestion{X: slices.Clone(x)}, gains: r.GainsAt(x)}
+		o := option{X: slices.Clone(x), gains: r.GainsAt(x)}
 		o.Gain = r.expect(counters, x, shares, o.gains)
 		options[i] = o
 	}

@@ -77,9 +77,9 @@ var Strategies = []string{"model", "random", "entropy", "abrr", "abrr-regression
 func New(p Problem, strategy string) Learner {
 	switch strategy {
 	case "random":
-		return &complete{trees: trees{Problem: p}}
+		return &complete{Problem: p}
 	case "entropy":
-		return &complete{trees: trees{Problem: p}, active: true}
+		return &complete{Problem: p, active: true}
 	case "abrr":
 		return &roundRobin{trees{Problem: p}, 1}
 	case "abrr-regression":

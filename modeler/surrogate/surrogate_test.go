@@ -15,10 +15,8 @@ func square(v float64) float64 { return v * v }
 func tiling() problem {
 	tile, flag := levels(4, 8, 16, 32, 64, 128, 256, 512), between(0, 1)
 	return problem{
-		box: box{
-			inputs:   []Input{tile, tile, between(1, 16), labels(4), flag, flag, flag, flag},
-			baseline: []float64{32, 32, 1, 2, 0, 0, 0, 0},
-		},
+		inputs:   []Input{tile, tile, between(1, 16), labels(4), flag, flag, flag, flag},
+		baseline: []float64{32, 32, 1, 2, 0, 0, 0, 0},
 		loss: func(x []float64) float64 {
 			if x[0]*x[1] > 32768 {
 				return math.NaN()
@@ -56,7 +54,7 @@ func TestTunesContinuousInputs(t *testing.T) {
 
 func TestFindsTheFewFlagsThatMatter(t *testing.T) {
 	p := problem{
-		box: box{inputs: slices.Repeat([]Input{between(0, 1)}, 100), baseline: make([]float64, 100)},
+		inputs: slices.Repeat([]Input{between(0, 1)}, 100), baseline: make([]float64, 100),
 		loss: func(x []float64) float64 {
 			return 0.1 * (3 - x[7] - x[40] - x[93])
 		},

@@ -107,7 +107,7 @@ func eachEvent(sources []Source, visit func(*row) error) error {
 		if err != nil {
 			return err
 		}
-		c := &cursor{row: row{run: whole}, builders: map[int]string{}, sampled: make([]bool, len(whole.Trials))}
+		c := &cursor{run: whole, builders: map[int]string{}, sampled: make([]bool, len(whole.Trials))}
 		err = source(skippedSecond, func(e events.Event) error {
 			if e.Seq > whole.last {
 				return errEnough

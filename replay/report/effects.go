@@ -71,7 +71,7 @@ func explain(params []space.Param, observations []observation) (best *fit, expla
 		}
 		current, candidates = larger, slices.Delete(candidates, next, next+1)
 	}
-	for i := len(best.effects) - 1; i >= 0; i-- {
+	for i := range slices.Backward(best.effects) {
 		smaller := newFit(observations, slices.Delete(slices.Clone(best.effects), i, i+1))
 		if best.chance(smaller) >= threshold {
 			best = smaller

@@ -19,7 +19,7 @@ func planted(programs int, threads []int, gain func(program, statements int) flo
 			for statements := 1; statements <= 10; statements++ {
 				g := gain(program, statements)
 				verdict := map[bool]Verdict{true: Faster, false: Slower}[g > 0]
-				w.Cases = append(w.Cases, Case{Loop: events.Loop{File: "a.c", Line: statements, Statements: statements, FloatOps: 3 * statements}, Seconds: 1, Share: 0.1, Gains: []Gain{
+				w.Cases = append(w.Cases, Case{File: "a.c", Line: statements, Statements: statements, FloatOps: 3 * statements, Seconds: 1, Share: 0.1, Gains: []Gain{
 					{Factor: 0, Verdict: Tie, Seconds: 1}, {Factor: 1, Verdict: Tie, Seconds: 1},
 					{Factor: 4, Verdict: verdict, Gain: g, Low: g - 0.02, High: g + 0.02, Seconds: 1 - g, Code: events.LoopCode{Unrolled: 4, Bytes: 100 * statements}},
 				}})

@@ -12,7 +12,7 @@ import (
 func TestAFrontThatWinsByALaterObjectiveIsNoTie(t *testing.T) {
 	even := events.Interval{Estimate: 1, Low: 0.98, High: 1.02}
 	member := func(size events.Interval, changes ...replay.Change) replay.Member {
-		return replay.Member{Answer: replay.Answer{Changes: changes}, Rounds: 12, Values: []replay.Value{{Objective: events.WallTime, Gain: even}, {Objective: events.ArtifactSize, Gain: size}}}
+		return replay.Member{Changes: changes, Rounds: 12, Values: []replay.Value{{Objective: events.WallTime, Gain: even}, {Objective: events.ArtifactSize, Gain: size}}}
 	}
 	baseline, small := member(events.Interval{Estimate: 1, Low: 1, High: 1}), member(events.Interval{Estimate: 2, Low: 1.9, High: 2.1}, replay.Change{Name: "opt"})
 	const gain = "Better than the baseline by size: 2.000x (95% interval 1.900 to 2.100), confirmed on 12 fresh rounds."
@@ -40,7 +40,7 @@ func TestAStrategyIsNamedOnlyIfItsIntervalIsClear(t *testing.T) {
 		{31, replay.Spread{Low: never, High: never}, replay.Spread{Low: never, High: never}, "No strategy"},
 		{5, replay.Spread{Low: 1, High: 2}, replay.Spread{Low: 3, High: 4}, "No strategy"},
 	} {
-		comparison := &replay.Comparison{Protocol: replay.Protocol{Within: 0.07}, Strategies: []string{"model", "random"}, Seeds: c.seeds}
+		comparison := &replay.Comparison{Within: 0.07, Strategies: []string{"model", "random"}, Seeds: c.seeds}
 		scores := []replay.Score{{Strategy: "model", Seeds: c.seeds, Cost: c.model}, {Strategy: "random", Seeds: c.seeds, Cost: c.random}}
 		if got := Searches(comparison, scores).Answer[0].Sentence; !strings.HasPrefix(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)

@@ -155,7 +155,7 @@ func (c *closure) draft() *Draft {
 		compiler, libraries = cmp.Or(os.Getenv("CXX"), "c++"), ""
 	}
 	var words []string
-	for _, word := range strings.Fields(compiler) {
+	for word := range strings.FieldsSeq(compiler) {
 		words = append(words, shell.Quote(word))
 	}
 	words = append(words, "$flags")

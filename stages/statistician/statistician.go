@@ -59,7 +59,7 @@ func (s *Statistician) Fold(e events.Event) error {
 		}
 	case *events.Request:
 		for _, g := range s.gauges {
-			g.series = append(g.series, series{TrialEstimate: events.TrialEstimate{Trial: body.Trial}})
+			g.series = append(g.series, series{Trial: body.Trial})
 		}
 	case *events.Sample:
 		if done := s.ledger.Completed; done != nil {

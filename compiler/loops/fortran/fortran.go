@@ -95,7 +95,7 @@ func run(ctx context.Context, name string, compiler []string, args ...string) (s
 	if err != nil {
 		return "", fmt.Errorf("%w; install gfortran, or set FC to it", err)
 	} else if !answer.OK {
-		return "", &csource.Error{Position: csource.Position{File: name},
+		return "", &csource.Error{File: name,
 			Reason: "gfortran cannot parse it; give hone the build's options and the sources of its modules\n" + strings.TrimSpace(answer.Stderr)}
 	}
 	return answer.Stdout, nil

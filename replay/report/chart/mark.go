@@ -103,7 +103,7 @@ type drawing struct {
 func (d *drawing) Plot(c draw.Canvas, p *plot.Plot) {
 	stroke := draw.LineStyle{Color: d.Colour.with(1), Width: 2}
 	scatter := func(glyph draw.GlyphDrawer, radius vg.Length, opacity float64) {
-		(&plotter.Scatter{XYs: d.points, GlyphStyle: draw.GlyphStyle{Color: d.Colour.with(opacity), Radius: radius, Shape: glyph}}).Plot(c, p)
+		(&plotter.Scatter{XYs: d.points, Color: d.Colour.with(opacity), Radius: radius, Shape: glyph}).Plot(c, p)
 	}
 	switch d.Shape {
 	case Specks:
