@@ -30,7 +30,7 @@ type world struct{ rng *rand.Rand }
 
 func (world) Build(trial *events.Trial) *events.Built {
 	if tile := trial.Config[0]; tile > 16 {
-		return &events.Built{Trial: trial.ID, Status: events.BuildFailed, Seconds: 1, Detail: fmt.Sprintf("exit status 1\nIn main:\n/work/%[1]v/a.c:%[1]v: error: too large", tile)}
+		return &events.Built{Trial: trial.ID, Status: events.BuildFailed, Seconds: 1, Detail: fmt.Sprintf("exit status 1\nIn main:\n/src/%[1]v/a.c:%[1]v: error: too large", tile)}
 	}
 	return &events.Built{Trial: trial.ID, Status: events.OK, Seconds: 1}
 }
